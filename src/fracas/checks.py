@@ -1,0 +1,105 @@
+"""Turn what callers pass into clean values, or raise a ValueError that names the argument.
+
+Arrays come back contiguous, writable and of one dtype, so that each kernel compiles once.
+"""
+
+import math
+import numbers
+import reprlib
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+
+def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
+    """A real number from `low` to `high`, both included. Never NaN."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise ValueError(f"{name} must be a number, not {reprlib.repr(value)}")
+    if not low <= value <= high:  # type: ignore[operator]
+        span = f"at least {low:,}" if high == math.inf else f"from {low:,} to {high:,}"
+        raise ValueError(f"{name} must be {span}, not {reprlib.repr(value)}")
+    return float(min(value, 1e308)) if isinstance(value, int) else float(value)
+
+
+def whole(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> int:
+    """A whole number from `low` to `high`, both included."""
+    if not number(name, value, low, high).is_integer():
+        raise ValueError(f"{name} must be a whole number, not {value}")
+    return int(value)
+
+
+def flag(name: str, value: Any) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise ValueError(f"{name} must be True or False, not {reprlib.repr(value)}")
+    return bool(value)
+
+
+def array(name: str, value: ArrayLike, kinds: str = "iuf") -> NDArray[Any]:
+    """Any rectangular array whose dtype is of one of the `kinds`. It may be the caller's own."""
+    try:
+        result = np.asarray(value)
+    except (ValueError, TypeError):
+        raise ValueError(f"{name} must be a rectangular array of numbers") from None
+    if result.dtype.kind not in kinds:
+        raise ValueError(f"{name} must hold numbers, not {reprlib.repr(value)}")
+    return result
+
+
+def finite(name: str, value: ArrayLike) -> Floats:
+    """Finite numbers of any shape. The result may be the caller's own array."""
+    result: Floats = np.require(array(name, value), np.float64, ["C", "W"])
+    if not np.isfinite(result).all():
+        raise ValueError(f"{name} must be finite, but holds NaN or infinity")
+    return result
+
+
+def point(name: str, value: ArrayLike) -> tuple[float, float]:
+    result = finite(name, value)
+    if result.shape != (2,):
+        raise ValueError(f"{name} must be a point (x, y), but has shape {result.shape}")
+    x, y = result.tolist()
+    return x, y
+
+
+def points(name: str, value: ArrayLike) -> Floats:
+    """An (n, 2) array. One point counts as a set of one."""
+    result = finite(name, value)
+    if result.shape not in ((0,), (2,)) and result.shape[1:] != (2,):
+        raise ValueError(f"{name} must have shape (n, 2), not {result.shape}")
+    return result.reshape(-1, 2)
+
+
+def on_map(name: str, places: ArrayLike, shape: tuple[int, ...]) -> Floats:
+    """Points that all lie on a map of this [y, x] shape."""
+    result = points(name, places)
+    height, width = shape
+    outside = (result < 0) | (result >= (width, height))
+    if outside.any():
+        x, y = result[outside.any(axis=1)][0]
+        raise ValueError(f"{name} ({x:g}, {y:g}) is off the map, which is {width} by {height}")
+    return result
+
+
+def tile(name: str, value: ArrayLike, shape: tuple[int, ...]) -> tuple[int, int]:
+    """The tile that holds a point on the map."""
+    x, y = point(name, value)
+    if not (0 <= x < shape[1] and 0 <= y < shape[0]):
+        on_map(name, (x, y), shape)
+    return int(x), int(y)
+
+
+def grid(name: str, value: ArrayLike, shape: tuple[int, ...] | None = None) -> NDArray[Any]:
+    """A [y, x] grid in which nonzero means true. It may be the caller's own, in any layout."""
+    result = array(name, value, "biuf")
+    if result.ndim != 2 or not result.size:
+        raise ValueError(f"{name} must be a [y, x] grid of tiles, but has shape {result.shape}")
+    if shape is not None and result.shape != shape:
+        raise ValueError(f"{name} must have the map's shape {shape}, not {result.shape}")
+    if result.dtype.kind == "f" and np.isnan(result).any():
+        raise ValueError(f"{name} must not hold NaN")
+    return result

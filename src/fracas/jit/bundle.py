@@ -1,0 +1,115 @@
+"""Many named arrays that reach a kernel as one pointer.
+
+A NamedTuple of thirty arrays costs 3 µs a call from Python and is two hundred arguments to every
+helper, which makes compiling slow. A jitclass cannot be cached, and a StructRef counts references.
+"""
+
+from typing import Any, ClassVar
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core.typing.templates import AttributeTemplate
+from numba.extending import (
+    NativeValue,
+    infer_getattr,
+    lower_getattr_generic,
+    models,
+    register_model,
+    unbox,
+)
+
+_WORD = ir.IntType(64)
+_SLOT = 3  # Words per member: its address and up to two extents.
+
+
+class Bundle:
+    """Subclasses list their members in `LAYOUT`, as name: (dtype, dimensions).
+
+    A member with no dimensions is one record. Members are read as attributes, in Python and in
+    kernels alike. Python may replace a member, but never while a kernel runs on the bundle.
+    """
+
+    LAYOUT: ClassVar[dict[str, tuple[Any, int]]]
+    _numba_type_: ClassVar[Any]
+
+    def __init_subclass__(cls) -> None:
+        layout = tuple((name, np.dtype(kind), ndim) for name, (kind, ndim) in cls.LAYOUT.items())
+        cls._numba_type_ = _BundleType(cls.__name__, layout)
+
+    def __init__(self, **members: Any) -> None:
+        table = np.zeros((len(self.LAYOUT), _SLOT), np.uint64)
+        vars(self).update(_table=table, _address=table.ctypes.data)
+        for name, (dtype, ndim) in self.LAYOUT.items():
+            setattr(self, name, members.get(name, np.zeros((0,) * ndim, dtype)))
+
+    def __setattr__(self, name: str, array: Any) -> None:
+        dtype, ndim = self.LAYOUT[name]
+        array = np.require(array, dtype, ["C", "W"])
+        if array.ndim != ndim:
+            raise ValueError(f"{name} must have {ndim} dimensions, not {array.ndim}")
+        self._table[list(self.LAYOUT).index(name), : 1 + ndim] = (array.ctypes.data, *array.shape)
+        vars(self)[name] = array if ndim else array[()]
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(name)  # Declared so that type checkers allow any member.
+
+
+class _BundleType(types.Type):  # type: ignore[misc]
+    def __init__(self, name: str, layout: tuple[tuple[str, Any, int], ...]) -> None:
+        super().__init__(name)
+        self.layout = layout
+
+    def member(self, wanted: str) -> tuple[int, Any]:
+        for slot, (name, dtype, ndim) in enumerate(self.layout):
+            if name == wanted:
+                element = numba.from_dtype(dtype)
+                return slot, types.Array(element, ndim, "C") if ndim else element
+        raise AttributeError(f"{self.name} has no member {wanted}")
+
+
+class _BundleModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, bundle_type: _BundleType) -> None:
+        super().__init__(manager, bundle_type, _WORD.as_pointer())
+
+
+class _MemberTypes(AttributeTemplate):  # type: ignore[misc]
+    key = _BundleType
+
+    def generic_resolve(self, bundle_type: _BundleType, name: str) -> Any:
+        return bundle_type.member(name)[1]
+
+
+def _unbox(_: _BundleType, bundle: Any, call: Any) -> Any:
+    address = call.pyapi.object_getattr_string(bundle, "_address")
+    pointer = call.pyapi.long_as_voidptr(address)
+    call.pyapi.decref(address)
+    return NativeValue(call.builder.bitcast(pointer, _WORD.as_pointer()))
+
+
+def _load_member(
+    context: Any, builder: Any, bundle_type: _BundleType, table: Any, name: str
+) -> Any:
+    slot, member = bundle_type.member(name)
+
+    def word(offset: int) -> Any:
+        value = builder.load(builder.gep(table, [_WORD(slot * _SLOT + offset)]))
+        value.set_metadata("invariant.load", builder.module.add_metadata([]))  # May leave loops.
+        return value
+
+    if isinstance(member, types.Record):
+        return builder.inttoptr(word(0), context.get_value_type(member))
+    array = context.make_array(member)(context, builder)
+    itemsize = _WORD(context.get_abi_sizeof(context.get_data_type(member.dtype)))
+    shape = [word(1 + axis) for axis in range(member.ndim)]
+    strides = [builder.mul(extent, itemsize) for extent in shape[1:]] + [itemsize]
+    data = builder.inttoptr(word(0), array.data.type)
+    context.populate_array(array, data, shape, strides, itemsize, meminfo=None)
+    return array._getvalue()
+
+
+register_model(_BundleType)(_BundleModel)
+infer_getattr(_MemberTypes)
+unbox(_BundleType)(_unbox)
+lower_getattr_generic(_BundleType)(_load_member)

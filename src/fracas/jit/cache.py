@@ -1,0 +1,60 @@
+"""A disk cache that notices edits to everything a kernel calls.
+
+Numba's own watches only the kernel's file, so an upgrade could run stale code.
+"""
+
+import hashlib
+import re
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from numba import config
+from numba.core.caching import FunctionCache
+
+_ROOT = Path(__file__).parents[2]
+_IMPORT = re.compile(r"^from (fracas[\w.]*) import (\([^)]*|.*)", re.MULTILINE)
+
+
+class PackageCache(FunctionCache):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        # Numba's stamp stays in: in a frozen game, which has no sources, it covers the executable.
+        index = self._cache_file
+        index._source_stamp = (index._source_stamp, _digest(function.__module__))
+
+    def _index_key(self, signature: object, codegen: object) -> object:
+        return super()._index_key(signature, codegen), bool(config.BOUNDSCHECK)
+
+
+@cache
+def _digest(module: str) -> str:
+    """Hash the source of a module and of all it imports from fracas, however indirectly."""
+    found, pending = set(), [module]
+    while pending:
+        name = pending.pop()
+        if name not in found:
+            found.add(name)
+            pending += _imports(name)
+    return hashlib.sha256("".join(map(_source, sorted(found))).encode()).hexdigest()
+
+
+@cache
+def _imports(module: str) -> list[str]:
+    modules = []
+    for parent, names in _IMPORT.findall(_source(module)):
+        modules.append(parent)
+        if not _path(parent).with_suffix(".py").is_file():  # A package: names may be modules.
+            modules += [f"{parent}.{name}" for name in re.findall(r"\w+", names)]
+    return [name for name in modules if name != "fracas"]
+
+
+@cache
+def _source(module: str) -> str:
+    files = [_path(module).with_suffix(".py"), _path(module) / "__init__.py"]
+    return "".join(file.read_text(encoding="utf-8") for file in files if file.is_file())
+
+
+def _path(module: str) -> Path:
+    return _ROOT.joinpath(*module.split("."))

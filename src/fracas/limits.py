@@ -1,0 +1,18 @@
+"""The largest inputs that fracas accepts. docs/limits.md lists them for users."""
+
+MAP_SIDE = 4096
+UNITS = 2_000_000  # Alive at once.
+UNIT_IDS = 2**31 - 1  # Ever spawned in one battle.
+TEAMS = 30_000
+KINDS = 30_000
+ITEMS = 30_000
+TAGS = 64  # One bit each.
+RADIUS = 32.0
+DISTANCE = 10_000.0  # Sight, reach and speed: more than any map's diagonal.
+AMOUNT = 1e30  # Health, damage and the like.
+COOLDOWN = 1e6
+ITEMS_PER_DEATH = 10_000
+LOOT_RADIUS = 64
+TICK_RATE = 1000
+THREADS = 64
+POINTS = 50_000_000  # From one call of `Spiral.take` or `scatter`.
