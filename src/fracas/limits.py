@@ -16,3 +16,11 @@ LOOT_RADIUS = 64
 TICK_RATE = 1000
 THREADS = 64
 POINTS = 50_000_000  # From one call of `Spiral.take` or `scatter`.
+
+# Map files.
+MAP_FILE_BYTES = 128 * 2**20  # A map and its tilesets together.
+MAP_UNPACKED_BYTES = 512 * 2**20  # Four for each tile of each layer that has to be read.
+MAP_NODES = 2_000_000  # Elements of an XML file; objects and lists of a JSON one.
+MAP_NESTING = 32  # Group layers within group layers.
+MAP_OBJECTS = 50_000
+MAP_OUTLINE_WORK = 500_000_000  # For wall and water objects: tiles to test, times edges to test.
