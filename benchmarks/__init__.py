@@ -1,0 +1,1 @@
+"""Times fracas beside its peers. Run `python -m benchmarks`."""
