@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from fracas import checks, limits
 from fracas.assign.capped import assign_capped
-from fracas.assign.tree import NONE
+from fracas.assign.search import NONE
 from fracas.assign.uncapped import assign_uncapped
 from fracas.checks import Floats, Ints
 

@@ -8,7 +8,8 @@ still good afterwards, which makes it about three searches a pair.
 
 import numpy as np
 
-from fracas.assign.tree import NONE, Tree, holds, index_at, nearest, plant, position, remove
+from fracas.assign.search import NONE, nearest
+from fracas.assign.tree import Tree, holds, index_at, plant, position, remove
 from fracas.checks import Floats, Ints
 from fracas.jit import kernel
 

@@ -29,23 +29,31 @@ def load(row: Floats) -> Lanes:
     return row.copy()
 
 
+def store(row: Floats, lanes: Lanes) -> None:
+    row[:] = lanes
+
+
+def spread(value: float) -> Lanes:
+    return np.full(WIDTH, value)
+
+
 def larger(lanes: Lanes, other: Lanes | float) -> Lanes:
     return np.maximum(lanes, other)
 
 
-def below(lanes: Lanes, value: float) -> int:
+def below(lanes: Lanes, value: Lanes | float) -> int:
     """The set of lanes that are less than `value`."""
     return int(_BITS[lanes < value].sum())
 
 
-def equal(lanes: Lanes, value: float) -> int:
+def equal(lanes: Lanes, value: Lanes | float) -> int:
     """The set of lanes that equal `value`."""
     return int(_BITS[lanes == value].sum())
 
 
-def only(lanes: Lanes, chosen: int) -> Lanes:
-    """The chosen lanes, with infinity in the others."""
-    return np.where(_BITS & chosen, lanes, np.inf)
+def blend(chosen: int, lanes: Lanes | float, others: Lanes | float) -> Lanes:
+    """`lanes` in the chosen lanes, and `others` in the rest."""
+    return np.where(_BITS & chosen, lanes, others)
 
 
 def least(lanes: Lanes) -> float:
@@ -63,7 +71,7 @@ def first(chosen: int) -> int:
 
 # The rest teaches Numba the same operations.
 
-_DOUBLE, _WORD, _LANE = ir.DoubleType(), ir.IntType(64), ir.IntType(32)
+_DOUBLE, _WORD, _LANE, _FLAG = ir.DoubleType(), ir.IntType(64), ir.IntType(32), ir.IntType(1)
 _VECTOR = ir.VectorType(_DOUBLE, WIDTH)
 
 
@@ -76,31 +84,38 @@ class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, lanes_type, _VECTOR)
 
 
-def _teach(function: Any, signature: Any, emit: Callable[..., Any]) -> None:
-    """Compile calls of `function` to `emit(builder, *arguments)`, with floats spread over lanes."""
-
-    def result(left: Any, right: Any = None) -> Any:
-        given = tuple(types.unliteral(kind) for kind in (left, right) if kind is not None)
-        return signature.return_type if given == signature.args else None
-
-    def lower(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        if function is load:
-            values = [context.make_array(_ROW)(context, builder, values[0]).data]
-        return emit(builder, *(_spread(builder, value) for value in values))
-
-    type_callable(function)(lambda _: result)
-    lower_builtin(function, *signature.args)(lower)
+_LANES, _ROW, _FLOAT, _INT = _LanesType("Lanes"), types.float64[::1], types.float64, types.int64
+_PAIRS = (_LANES, _LANES), (_LANES, _FLOAT), (_FLOAT, _LANES)
 
 
-def _spread(builder: Any, value: Any) -> Any:
-    if value.type != _DOUBLE:
-        return value
-    lanes = builder.insert_element(_VECTOR(None), value, _LANE(0))
-    return builder.shuffle_vector(lanes, lanes, ir.VectorType(_LANE, WIDTH)(None))
+def _teach(function: Any, emit: Callable[..., Any], result: Any, *forms: tuple[Any, ...]) -> None:
+    """Compile calls with any of these argument types to `emit(builder, *arguments)`."""
+
+    def result_type(one: Any, two: Any = None, three: Any = None) -> Any:
+        given = tuple(types.unliteral(kind) for kind in (one, two, three) if kind is not None)
+        return result if given in forms else None
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return emit(builder, *map(partial(_operand, context, builder), signature.args, values))
+
+    type_callable(function)(lambda _: result_type)
+    for form in forms:
+        lower_builtin(function, *form)(lower)
 
 
-def _load(builder: Any, row: Any) -> Any:
-    return builder.load(builder.bitcast(row, _VECTOR.as_pointer()), align=8)
+def _operand(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+    """A row becomes a pointer to lanes, and a float fills every lane."""
+    if kind == _ROW:
+        row = context.make_array(kind)(context, builder, value)
+        return builder.bitcast(row.data, _VECTOR.as_pointer())
+    if kind == _FLOAT:
+        lanes = builder.insert_element(_VECTOR(None), value, _LANE(0))
+        return builder.shuffle_vector(lanes, lanes, ir.VectorType(_LANE, WIDTH)(None))
+    return value
+
+
+def _store(builder: Any, row: Any, lanes: Any) -> None:
+    builder.store(lanes, row, align=8)
 
 
 def _larger(builder: Any, lanes: Any, other: Any) -> Any:
@@ -112,10 +127,9 @@ def _compare(relation: str, builder: Any, lanes: Any, other: Any) -> Any:
     return builder.zext(builder.bitcast(flags, ir.IntType(WIDTH)), _WORD)
 
 
-def _only(builder: Any, lanes: Any, chosen: Any) -> Any:
+def _blend(builder: Any, chosen: Any, lanes: Any, others: Any) -> Any:
     bits = builder.trunc(chosen, ir.IntType(WIDTH))
-    flags = builder.bitcast(bits, ir.VectorType(ir.IntType(1), WIDTH))
-    return builder.select(flags, lanes, _VECTOR([np.inf] * WIDTH))
+    return builder.select(builder.bitcast(bits, ir.VectorType(_FLAG, WIDTH)), lanes, others)
 
 
 def _reduce(operation: str, builder: Any, lanes: Any) -> Any:
@@ -124,21 +138,17 @@ def _reduce(operation: str, builder: Any, lanes: Any) -> Any:
     return builder.call(reduce, [lanes], fastmath=["nnan"])  # This flag changes no rounding.
 
 
-def _first(builder: Any, chosen: Any) -> Any:
-    return builder.cttz(chosen, ir.IntType(1)(1))
-
-
-_LANES, _ROW, _FLOAT, _INT = _LanesType("Lanes"), types.float64[::1], types.float64, types.int64
 register_model(_LanesType)(_LanesModel)
-for _signature in _LANES(_LANES, _LANES), _LANES(_LANES, _FLOAT), _LANES(_FLOAT, _LANES):
-    _teach(operator.add, _signature, ir.IRBuilder.fadd)
-    _teach(operator.sub, _signature, ir.IRBuilder.fsub)
-    _teach(operator.mul, _signature, ir.IRBuilder.fmul)
-    _teach(larger, _signature, _larger)
-_teach(load, _LANES(_ROW), _load)
-_teach(below, _INT(_LANES, _FLOAT), partial(_compare, "<"))
-_teach(equal, _INT(_LANES, _FLOAT), partial(_compare, "=="))
-_teach(only, _LANES(_LANES, _INT), _only)
-_teach(least, _FLOAT(_LANES), partial(_reduce, "fmin"))
-_teach(greatest, _FLOAT(_LANES), partial(_reduce, "fmax"))
-_teach(first, _INT(_INT), _first)
+_teach(operator.add, ir.IRBuilder.fadd, _LANES, *_PAIRS)
+_teach(operator.sub, ir.IRBuilder.fsub, _LANES, *_PAIRS)
+_teach(operator.mul, ir.IRBuilder.fmul, _LANES, *_PAIRS)
+_teach(load, partial(ir.IRBuilder.load, align=8), _LANES, (_ROW,))
+_teach(store, _store, types.none, (_ROW, _LANES))
+_teach(spread, lambda _, lanes: lanes, _LANES, (_FLOAT,))
+_teach(larger, _larger, _LANES, *_PAIRS)
+_teach(below, partial(_compare, "<"), _INT, *_PAIRS)
+_teach(equal, partial(_compare, "=="), _INT, *_PAIRS)
+_teach(blend, _blend, _LANES, *((_INT, *pair) for pair in _PAIRS))
+_teach(least, partial(_reduce, "fmin"), _FLOAT, (_LANES,))
+_teach(greatest, partial(_reduce, "fmax"), _FLOAT, (_LANES,))
+_teach(first, lambda builder, chosen: builder.cttz(chosen, _FLAG(1)), _INT, (_INT,))

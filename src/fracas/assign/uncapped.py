@@ -3,7 +3,9 @@
 import numpy as np
 
 from fracas.assign.curve import Indices, curve_order
-from fracas.assign.tree import NONE, Tree, index_at, nearest, plant
+from fracas.assign.lanes import WIDTH, below, blend, load, store
+from fracas.assign.search import NONE, nearest_to_each
+from fracas.assign.tree import INDEX, Tree, X, Y, plant
 from fracas.checks import Floats, Ints
 from fracas.jit import crew, kernel
 
@@ -19,8 +21,8 @@ def assign_uncapped(attackers: Floats, targets: Floats, limit: float, chosen: In
     else:
         tree, order = plant(targets), curve_order(attackers)
     work = (attackers, order, tree, limit, chosen, np.zeros(1, np.int64))
-    others = [crew.start(_choose, *work) for _ in range(threads - 1)]
-    _choose(*work)
+    others = [crew.start(_choose, *work, np.empty((3, WIDTH))) for _ in range(threads - 1)]
+    _choose(*work, np.empty((3, WIDTH)))
     for other in others:
         if not other.cancel():
             other.result()
@@ -28,15 +30,26 @@ def assign_uncapped(attackers: Floats, targets: Floats, limit: float, chosen: In
 
 @kernel
 def _choose(
-    attackers: Floats, order: Indices, targets: Tree, limit: float, chosen: Ints, taken: Ints
+    attackers: Floats,
+    order: Indices,
+    targets: Tree,
+    limit: float,
+    chosen: Ints,
+    taken: Ints,
+    group: Floats,
 ) -> None:
-    """Serve batches of attackers until none is left. Each starts from his neighbour's answer."""
+    """Serve batches of attackers until none is left, in groups of eight neighbours."""
     hint = np.int64(0)
     while True:
-        start = crew.fetch_add(taken, 0, _BATCH)
-        if start >= len(order):
+        batch = crew.fetch_add(taken, 0, _BATCH)
+        if batch >= len(order):
             return
-        for attacker in order[start : start + _BATCH]:
-            slot = nearest(targets, attackers[attacker, 0], attackers[attacker, 1], limit, hint)
-            if slot != NONE:
-                chosen[attacker], hint = index_at(targets, slot), slot
+        for start in range(batch, min(batch + _BATCH, len(order)), WIDTH):
+            members = order[start : start + WIDTH]
+            for lane in range(WIDTH):
+                attacker = members[lane if lane < len(members) else 0]
+                group[X, lane], group[Y, lane] = attackers[attacker, 0], attackers[attacker, 1]
+            indices, hint = nearest_to_each(targets, load(group[X]), load(group[Y]), limit, hint)
+            store(group[INDEX], blend(below(indices, np.inf), indices, float(NONE)))
+            for lane in range(len(members)):
+                chosen[members[lane]] = group[INDEX, lane]
