@@ -28,12 +28,23 @@ def blocks_apart(random: np.random.Generator, count: int) -> Floats:
     return armies
 
 
+def blocks_at_a_slant(random: np.random.Generator, count: int) -> Floats:
+    armies = mixed(random, count)
+    armies[1] += 2 * count**0.5
+    return armies
+
+
 def scattered_squads(random: np.random.Generator, count: int) -> Floats:
     centres = random.uniform(0, 10 * count**0.5, (2, count // SQUAD, 2))
     return random.normal(centres.repeat(SQUAD, axis=1), 2.0)
 
 
-LAYOUTS = {"mixed": mixed, "two blocks apart": blocks_apart, "scattered squads": scattered_squads}
+LAYOUTS = {
+    "mixed": mixed,
+    "two blocks apart": blocks_apart,
+    "two blocks at a slant": blocks_at_a_slant,
+    "scattered squads": scattered_squads,
+}
 PEERS = {
     "pykdtree": lambda attackers, targets: KDTree(targets).query(attackers),
     # These settings build faster than the defaults, and query no slower.

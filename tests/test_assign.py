@@ -94,6 +94,14 @@ def test_a_chain_may_hold_everybody():
     assert fracas.assign_targets(attackers, targets, 1).tolist() == all_pairs(attackers, targets, 1)
 
 
+@pytest.mark.parametrize("origin", [0, 1e6, 2.0**52])
+@pytest.mark.parametrize("offset", [(0, 0), (3, 4), (20, 20), (-7, 30)])
+def test_ties_survive_at_any_slant_and_far_from_the_origin(origin, offset):
+    attackers, targets = np.random.default_rng(0).integers(0, 6, (2, 300, 2)) + origin
+    targets += offset
+    assert fracas.assign_targets(attackers, targets, 2).tolist() == all_pairs(attackers, targets, 2)
+
+
 @pytest.mark.parametrize("cap", [None, 1])
 def test_max_distance_is_inclusive(cap):
     attackers, targets, distance = [(0, 0), (99, 0)], [(2, 3)], math.sqrt(13)

@@ -66,7 +66,7 @@ def greatest(lanes: Lanes) -> float:
 
 def first(chosen: int) -> int:
     """The lowest lane of a set that is not empty."""
-    return (chosen & -chosen).bit_length() - 1
+    return int(chosen & -chosen).bit_length() - 1
 
 
 # The rest teaches Numba the same operations.

@@ -6,6 +6,8 @@ speed, and climbs to the root, going down on the way into every box that could h
 It needs no stack: `searched` has a byte for each level, with a bit for each child that is done.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from fracas.assign.lanes import (
@@ -21,7 +23,7 @@ from fracas.assign.lanes import (
     load,
     spread,
 )
-from fracas.assign.tree import BOTTOM, INDEX, LEFT, LOWEST_INDEX, RIGHT, TOP, Tree, X, Y
+from fracas.assign.tree import BOTTOM, INDEX, LEFT, LOWEST_INDEX, RIGHT, TOP, Tree, X, Y, position
 from fracas.checks import Floats
 from fracas.jit import helper
 
@@ -29,16 +31,33 @@ NONE = -1
 
 Box = tuple[float, float, float, float]  # Left, top, right, bottom.
 
+_TURN_ERROR = 2.0**-44  # A hundred times the relative error that turning a point can bring.
+_UNDERFLOW = 1e-150  # The square of a shorter length has no relative precision to rely on.
+
+
+class Army(NamedTuple):
+    """The same points in the same slots, as given and turned so that the enemy lies along x.
+
+    Upright boxes stick out of a slanting front, and a distant seeker would have to open them all.
+    Turned ones fit it, but only upright ones are exact enough to settle ties.
+    """
+
+    upright: Tree
+    turned: Tree
+
 
 @helper
-def nearest(tree: Tree, x: float, y: float, limit: float, hint: int) -> int:
-    """The slot of the nearest point, or NONE."""
+def nearest(army: Army, seekers: Army, seeker: int, limit: float, hint: int) -> int:
+    """The slot in `army` that is nearest to the slot `seeker` of `seekers`, or NONE."""
+    tree, (x, y) = army.upright, position(seekers.upright, seeker)
+    turned_seeker = _blurred(*position(seekers.turned, seeker))
     found, best, best_index = NONE, limit, np.inf
     node, searched = len(tree.branches) + hint // WIDTH, 0
     while True:
         if node < len(tree.branches):
             boxes = tree.branches[node]
-            gaps = _gaps_to_children(boxes, (x, y, x, y))
+            turned_gaps = _gaps_to_children(army.turned.branches[node], turned_seeker)
+            gaps = larger(_gaps_to_children(boxes, (x, y, x, y)), turned_gaps * (1 - _TURN_ERROR))
             children = _better(gaps, load(boxes[LOWEST_INDEX]), best, best_index) & ~searched
             if children:
                 node, searched = _down(node, searched, _closest(gaps, children))
@@ -112,6 +131,13 @@ def _better(
 @helper
 def _closest(gaps: Lanes, children: int) -> int:
     return first(equal(gaps, least(blend(children, gaps, np.inf))) & children)
+
+
+@helper
+def _blurred(x: float, y: float) -> Box:
+    """A box that holds a turned point however it was rounded."""
+    margin = (abs(x) + abs(y)) * _TURN_ERROR + _UNDERFLOW
+    return x - margin, y - margin, x + margin, y + margin
 
 
 @helper

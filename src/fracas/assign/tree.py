@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fracas.assign.curve import Indices, curve_order
+from fracas.assign.curve import Indices
 from fracas.assign.lanes import WIDTH, below, blend, greatest, least, load
 from fracas.checks import Floats
 from fracas.jit import helper, kernel
@@ -24,12 +24,12 @@ class Tree(NamedTuple):
     leaves: Floats  # [node - len(branches), row, lane]
 
 
-def plant(points: Floats) -> Tree:
+def plant(points: Floats, order: Indices) -> Tree:
     # Each branch takes the place of one leaf and brings eight.
     branches = -((WIDTH - len(points)) // (WIDTH * (WIDTH - 1)))
     leaves = 1 + branches * (WIDTH - 1)
     tree = Tree(np.empty((branches, 5, WIDTH)), np.empty((leaves, 3, WIDTH)))
-    _fill(tree, points, curve_order(points))
+    _fill(tree, points, order)
     return tree
 
 

@@ -15,11 +15,9 @@ _BATCH = 256  # Attackers that a thread takes at a time.
 
 def assign_uncapped(attackers: Floats, targets: Floats, limit: float, chosen: Ints) -> None:
     threads = min(crew.cores(), len(attackers) // _THREAD_SHARE)
-    if threads > 1:
-        ordering = crew.start(curve_order, attackers)
-        tree, order = plant(targets), ordering.result()
-    else:
-        tree, order = plant(targets), curve_order(attackers)
+    ordering = crew.start(curve_order, attackers) if threads > 1 else None
+    tree = plant(targets, curve_order(targets))
+    order = ordering.result() if ordering else curve_order(attackers)
     work = (attackers, order, tree, limit, chosen, np.zeros(1, np.int64))
     others = [crew.start(_choose, *work, np.empty((3, WIDTH))) for _ in range(threads - 1)]
     _choose(*work, np.empty((3, WIDTH)))
@@ -39,7 +37,7 @@ def _choose(
     group: Floats,
 ) -> None:
     """Serve batches of attackers until none is left, in groups of eight neighbours."""
-    hint = np.int64(0)
+    hint = 0
     while True:
         batch = crew.fetch_add(taken, 0, _BATCH)
         if batch >= len(order):
