@@ -17,10 +17,10 @@ TICK_RATE = 1000
 THREADS = 64
 POINTS = 50_000_000  # From one call of `Spiral.take` or `scatter`.
 
-# Map files.
-MAP_FILE_BYTES = 128 * 2**20  # A map and its tilesets together.
+# Map files. Each limit covers a map together with its tilesets and templates.
+MAP_FILE_BYTES = 64 * 2**20
 MAP_UNPACKED_BYTES = 512 * 2**20  # Four for each tile of each layer that has to be read.
-MAP_NODES = 2_000_000  # Elements of an XML file; objects and lists of a JSON one.
+MAP_NODES = 1_000_000  # Tags in XML; objects and lists in JSON.
 MAP_NESTING = 32  # Group layers within group layers.
-MAP_OBJECTS = 50_000
-MAP_OUTLINE_WORK = 500_000_000  # For wall and water objects: tiles to test, times edges to test.
+MAP_OBJECTS = 50_000  # Layers and tilesets count too.
+MAP_OUTLINE_WORK = 200_000_000  # Tiles in the boxes round wall and water objects, and their edges.

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
-from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Self
 
@@ -12,9 +11,9 @@ from numpy.typing import ArrayLike
 
 from fracas import checks, limits
 from fracas.checks import Flags, Floats
-from fracas.maps.files import Files, as_text, blame
+from fracas.maps.formats import read_map
 from fracas.maps.layout import Layout, checked_layout, to_pixels, to_tiles
-from fracas.maps.moving_ai import read_moving_ai
+from fracas.maps.marks import Marks, Names
 from fracas.maps.rows import read_rows
 
 
@@ -56,10 +55,26 @@ class Terrain:
         return cls(*read_rows(rows))
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> Self:
-        """Read a Moving AI `.map` file."""
-        with blame(path):
-            return cls(*read_moving_ai(as_text(Files().read(Path(path)))))
+    def load(
+        cls,
+        path: str | os.PathLike[str],
+        *,
+        wall_layers: Names = None,
+        wall_property: Names = None,
+        wall_objects: Names = None,
+        water_layers: Names = None,
+        water_property: Names = None,
+        water_objects: Names = None,
+    ) -> Self:
+        """Read a Tiled map (.tmx, .tmj, .json), a Moving AI map (.map) or text rows (.txt).
+
+        A Tiled map needs to be told what is wall or water: tile layers by name or glob, a property
+        that is true of some tiles, or a class of objects. Each takes one name or a list, and all
+        add up. Wall wins over water. With none named, the error lists what the map offers.
+        """
+        walls = Marks.checked("wall", wall_layers, wall_property, wall_objects)
+        water = Marks.checked("water", water_layers, water_property, water_objects)
+        return cls(*read_map(path, walls, water))
 
     @property
     def walkable(self) -> Flags:
@@ -128,16 +143,18 @@ class Terrain:
 
 
 def _frozen_grid(name: str, value: Any, shape: tuple[int, ...] | None = None) -> Flags:
-    # Rows may all be one list, and so stand for far more memory than they take.
-    listed = isinstance(value, list | tuple)
-    sides = (len(value), *np.shape(value[:1])[1:]) if listed else getattr(value, "shape", ())
-    if max(sides, default=0) <= limits.MAP_SIDE:
-        value = checks.grid(name, value, shape)
-        sides = value.shape
-    if max(sides) > limits.MAP_SIDE:
+    if isinstance(value, list | tuple) and value:
+        # The rows may all be one list, and so stand for far more memory than they take.
+        _check_sides(name, (len(value), *checks.array(name, value[0], "biuf").shape))
+    value = checks.array(name, value, "biuf")
+    _check_sides(name, value.shape)
+    tiles = checks.grid(name, value, shape).astype(bool, copy=False)
+    return np.frombuffer(tiles.tobytes(), bool).reshape(tiles.shape)  # Bytes never turn writable.
+
+
+def _check_sides(name: str, sides: tuple[int, ...]) -> None:
+    if max(sides, default=0) > limits.MAP_SIDE:
         raise ValueError(f"{name} has shape {sides}; the limit is {limits.MAP_SIDE:,} tiles a side")
-    # An array over bytes cannot be made writable again.
-    return np.frombuffer(value.astype(bool, copy=False).tobytes(), bool).reshape(sides)
 
 
 def _point_or_points(name: str, value: ArrayLike) -> Floats:

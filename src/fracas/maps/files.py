@@ -1,4 +1,4 @@
-"""Read map files within a limit of size, and say where a fault lies."""
+"""Read map files within limits, and say where a fault lies."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,23 +18,30 @@ def blame(place: object) -> Iterator[None]:
         raise ValueError(f"{place}: {error}") from None
 
 
+class Allowance:
+    """A limit that is used up bit by bit, before the work that it stands for is done."""
+
+    def __init__(self, limit: int, unit: str) -> None:
+        self._left = limit
+        self._refusal = f"past the limit of {limit:,} {unit}"
+
+    def spend(self, amount: float) -> None:
+        if amount > self._left:
+            raise ValueError(self._refusal)
+        self._left -= int(amount)
+
+
 class Files:
     """The files of one map, which share one allowance of bytes."""
 
     def __init__(self) -> None:
-        self._bytes_left = limits.MAP_FILE_BYTES
+        self._bytes = Allowance(limits.MAP_FILE_BYTES, "bytes in a map's files")
 
-    def read(self, path: Path) -> bytes:
-        self._bytes_left -= path.stat().st_size
+    def read(self, path: Path) -> str:
+        self._bytes.spend(path.stat().st_size)
         if not path.is_file():  # A pipe or a device might never end.
             raise ValueError("not a regular file")
-        if self._bytes_left < 0:
-            raise ValueError(f"a map's files may hold {limits.MAP_FILE_BYTES:,} bytes at most")
-        return path.read_bytes()
-
-
-def as_text(content: bytes) -> str:
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise ValueError(f"not UTF-8 text at byte {error.start}; save it as UTF-8") from None
+        try:
+            return path.read_text(encoding="utf-8-sig")
+        except UnicodeDecodeError as error:
+            raise ValueError(f"not UTF-8 text at byte {error.start}; save it as UTF-8") from None

@@ -13,7 +13,7 @@ _HEADER = ("type", "height", "width")
 def read_moving_ai(text: str) -> tuple[Flags, Flags]:
     """The walkable and the transparent tiles of a map."""
     lines = filled_lines(text.upper().splitlines())
-    header = {}
+    header: dict[str, str] = {}
     for number, line in enumerate(lines[: len(_HEADER) + 1]):
         word, *value = line.lower().split(maxsplit=1)
         if word == "map" and not value:
