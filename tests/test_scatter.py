@@ -110,6 +110,12 @@ def test_items_dropped_one_by_one_fill_outward(count, max_radius):
         occupied[y, x] = True
 
 
+def test_a_boundless_radius_costs_nothing_in_a_closed_room():
+    walkable = np.ones((4096, 4096), bool)
+    walkable[5, :6] = walkable[:6, 5] = False
+    assert scatter(walkable, (1, 1), 100, max_radius=10**9).max() == 4
+
+
 def test_nothing_slips_between_walls_that_touch_at_a_corner():
     walkable = Terrain.from_rows([".#.", "#..", "..."]).walkable
     assert set(tiles_of(scatter(walkable, (0, 0), 5))) == {(0, 0)}

@@ -61,6 +61,8 @@ def scatter(
     # The square grows only as far as the items need, so a generous `max_radius` costs nothing.
     radius = min(max_radius, max(_FIRST_RADIUS, int(batch**0.5)))
     while True:
+        if (2 * radius + 1) ** 2 > limits.POINTS:
+            raise ValueError(f"max_radius must be lower: the search passes {limits.POINTS:,} tiles")
         left, top = max(x - radius, 0), max(y - radius, 0)
         window = np.s_[top : y + radius + 1, left : x + radius + 1]
         floor = np.array(ground[window], bool, order="C")
@@ -68,9 +70,15 @@ def scatter(
         small = radius <= _PLAIN_PYTHON_RADIUS and len(tiles) <= _PLAIN_PYTHON_COUNT
         search = scatter_into if small else _compiled_scatter_into
         pad = new_scratchpad(radius)
-        if search(floor, full, (x - left, y - top), pad, batch, key, tiles) or radius == max_radius:
+        all_apart = search(floor, full, (x - left, y - top), pad, batch, key, tiles)
+        if all_apart or radius == max_radius or _walled_in(pad, radius):
             return tiles + np.array((left, top))
         radius = min(2 * radius, max_radius)
+
+
+def _walled_in(pad: NDArray[np.int32], radius: int) -> bool:
+    """Whether a search reached no tile of its outer ring, so that a wider one would add none."""
+    return _OPEN not in pad[_MARK, -8 * radius :]
 
 
 def new_scratchpad(radius: int) -> NDArray[np.int32]:
