@@ -114,6 +114,7 @@ def test_real_maps_give_their_wall_counts(file, name, walls):
 def every_encoding():
     yield tmx(xml_layer())
     yield tmj(layer(visible=False))
+    yield tmj(layer(data=[float(gid) for gid in GIDS]))
     tiles = "".join(f'<tile gid="{gid}"/>' if gid else "<tile/>" for gid in GIDS)
     yield tmx(f'<layer name="Walls"><data>{tiles}</data></layer>')
     for compression in PACKERS:
@@ -165,6 +166,12 @@ def test_properties_come_from_any_kind_of_tileset(load, tmp_path, tileset):
     gids = [2, 11, 0x40000000 + 12, 13]
     text = tmj(layer(data=gids), height=1, tilesets=[{"firstgid": 1}, {"firstgid": 11} | tileset])
     assert drawn(load(text, wall_property="solid", water_property="wet")) == ["..#~"]
+
+
+def test_a_tileset_ends_where_the_next_begins(load):
+    tilesets = [{"firstgid": 1} | TSJ, {"firstgid": 2} | TSJ]
+    text = tmj(layer(data=[1, 2, 3, 4]), height=1, tilesets=tilesets)
+    assert drawn(load(text, wall_property="solid")) == ["..#."]
 
 
 def test_all_marks_add_up_and_wall_wins_over_water(load):

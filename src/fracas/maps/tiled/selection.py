@@ -1,5 +1,6 @@
 """Find the layers, tiles and objects that a user's names stand for, or say what there is."""
 
+import math
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
@@ -73,11 +74,13 @@ def _layers_named(contents: Contents, pattern: str) -> list[TileLayer]:
 
 
 def _gids_with(contents: Contents, name: str) -> list[int]:
+    # A tileset that has grown since the map was saved must not spill into the next one's ids.
+    ends = [*(first_gid for first_gid, _ in contents.tilesets), math.inf][1:]
     return [
         first_gid + tile.id
-        for first_gid, tileset in contents.tilesets
+        for (first_gid, tileset), end in zip(contents.tilesets, ends, strict=True)
         for tile in tileset.tiles
-        if name in tile.true_properties
+        if name in tile.true_properties and first_gid + tile.id < end
     ]
 
 

@@ -4,6 +4,7 @@ import array
 import base64
 import sys
 import zlib
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -48,10 +49,11 @@ def _check_count(found: int, count: int) -> None:
 
 
 def _from_list(numbers: list[Any]) -> NDArray[Any]:
-    try:
-        return np.asarray(array.array("q", numbers))  # Stricter than NumPy, which parses strings.
-    except (TypeError, OverflowError):
-        raise ValueError("the tile data must be a list of whole numbers") from None
+    with suppress(TypeError, OverflowError):
+        ids = np.asarray(array.array("d", numbers))  # Stricter than NumPy, which parses strings.
+        if (np.abs(ids) < 2**32).all() and (ids == np.floor(ids)).all():
+            return ids.astype(np.int64)
+    raise ValueError("the tile data must be a list of whole numbers of 32 bits")
 
 
 def _from_csv(text: str, count: int) -> NDArray[Any]:
