@@ -19,6 +19,7 @@ COMPASS = {
     "north": 270,
     "northeast": 315,
 }
+SPACING = 2.5  # Radii from one soldier to the next, where the spacing is left to suit the bodies.
 _ELONGATION = 8  # A line is this many times wider than deep, and a column deeper than wide.
 
 

@@ -60,3 +60,15 @@ def move_to_free(free: Flags, shortcuts: NDArray[np.int32], places: Floats, fill
         if fill:
             free[y, x] = False
     return len(places)
+
+
+@kernel
+def fill_circles(free: Flags, centres: Floats, radii: Floats) -> None:
+    """Use up each cell whose centre is inside a circle."""
+    height, width = free.shape
+    for index in range(len(centres)):
+        x, y, radius = centres[index, 0], centres[index, 1], radii[index] - 1e-6
+        for row in range(max(int(y - radius), 0), min(int(y + radius) + 1, height)):
+            for column in range(max(int(x - radius), 0), min(int(x + radius) + 1, width)):
+                if (column + 0.5 - x) ** 2 + (row + 0.5 - y) ** 2 < radius**2:
+                    free[row, column] = False

@@ -10,7 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fracas.assign.lanes import (
+from fracas.assign.tree import BOTTOM, INDEX, LEFT, LOWEST_INDEX, RIGHT, TOP, Tree, X, Y, position
+from fracas.checks import Floats
+from fracas.jit import helper
+from fracas.jit.lanes import (
     WIDTH,
     Lanes,
     below,
@@ -23,9 +26,6 @@ from fracas.assign.lanes import (
     load,
     spread,
 )
-from fracas.assign.tree import BOTTOM, INDEX, LEFT, LOWEST_INDEX, RIGHT, TOP, Tree, X, Y, position
-from fracas.checks import Floats
-from fracas.jit import helper
 
 NONE = -1
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from fracas.assign.curve import Indices
-from fracas.assign.lanes import WIDTH, below, blend, greatest, least, load
 from fracas.checks import Floats
 from fracas.jit import helper, kernel
+from fracas.jit.lanes import WIDTH, below, blend, greatest, least, load
 
 # Rows of a leaf and of a branch. An empty slot is at infinity, and an empty box is inside out.
 X, Y, INDEX = range(3)

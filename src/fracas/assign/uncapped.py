@@ -3,11 +3,11 @@
 import numpy as np
 
 from fracas.assign.curve import Indices, curve_order
-from fracas.assign.lanes import WIDTH, below, blend, load, store
 from fracas.assign.search import NONE, nearest_to_each
 from fracas.assign.tree import INDEX, Tree, X, Y, plant
 from fracas.checks import Floats, Ints
 from fracas.jit import crew, kernel
+from fracas.jit.lanes import WIDTH, below, blend, load, store
 
 _THREAD_SHARE = 2000  # Fewer points than this are done sooner than a thread wakes.
 _BATCH = 256  # Attackers that a thread takes at a time.

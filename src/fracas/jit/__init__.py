@@ -11,8 +11,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
-from numba.extending import register_jitable
 
+from fracas.jit import helpers
 from fracas.jit.cache import PackageCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -31,7 +31,7 @@ def kernel(function: Function) -> Function:
 
 def helper(function: Function) -> Function:
     """Let kernels call this function."""
-    register_jitable(**_OPTIONS)(function)
+    helpers.register(function, _OPTIONS)
     return function
 
 

@@ -105,7 +105,9 @@ def _load_member(
     shape = [word(1 + axis) for axis in range(member.ndim)]
     strides = [builder.mul(extent, itemsize) for extent in shape[1:]] + [itemsize]
     data = builder.inttoptr(word(0), array.data.type)
-    context.populate_array(array, data, shape, strides, itemsize, meminfo=None)
+    context.populate_array(
+        array, data=data, shape=shape, strides=strides, itemsize=itemsize, meminfo=None
+    )
     return array._getvalue()
 
 

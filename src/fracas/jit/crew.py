@@ -11,7 +11,7 @@ from functools import cache
 from typing import Any
 
 from numba import types
-from numba.extending import intrinsic, overload
+from numba.extending import lower_builtin, type_callable
 from numpy.typing import NDArray
 
 from fracas import limits
@@ -35,39 +35,47 @@ def _pool(process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(limits.THREADS, thread_name_prefix="fracas")
 
 
+def peek(counters: NDArray[Any], index: int) -> int:
+    """Read an int64 counter. In a kernel, all that its last writer did before is then visible."""
+    return counters[index]
+
+
 def fetch_add(counters: NDArray[Any], index: int, amount: int) -> int:
     """Add to an int64 counter and return its old value. In a kernel this is atomic."""
     counters[index] += amount
     return counters[index] - amount
 
 
-def peek(counters: NDArray[Any], index: int) -> int:
-    """Read an int64 counter. In a kernel, all that its last writer did before is then visible."""
-    return counters[index]
+def claim(counters: NDArray[Any], index: int, value: int) -> bool:
+    """Raise an int64 counter by one if it still has this value. In a kernel this is atomic."""
+    unchanged = counters[index] == value
+    counters[index] += unchanged
+    return unchanged
 
 
-def _pointer(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    counters = context.make_array(signature.args[0])(context, builder, values[0])
-    return builder.gep(counters.data, [values[1]])
+def _atomic(plain: Callable[..., Any], returns: Any, emit: Callable[..., Any]) -> None:
+    """Compile calls to `plain` as `emit(builder, pointer to the counter, other arguments)`."""
 
-
-def _atomic_add(_: Any, counters: Any, index: Any, amount: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        pointer = _pointer(context, builder, signature, values)
-        return builder.atomic_rmw("add", pointer, values[2], "acq_rel")
+        counters = context.make_array(signature.args[0])(context, builder, values[0])
+        return emit(builder, builder.gep(counters.data, [values[1]]), *values[2:])
 
-    return types.int64(counters, types.int64, types.int64), generate
+    def typer(counters: Any, index: Any, value: Any = None) -> Any:
+        return returns(counters, *[types.int64] * (plain.__code__.co_argcount - 1))
 
-
-def _atomic_load(_: Any, counters: Any, index: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load_atomic(_pointer(context, builder, signature, values), "acquire", 8)
-
-    return types.int64(counters, types.int64), generate
+    type_callable(plain)(lambda _: typer)
+    lower_builtin(plain, types.Array, types.VarArg(types.Integer))(generate)
 
 
-_add, _load = intrinsic(_atomic_add), intrinsic(_atomic_load)
-overload(fetch_add)(
-    lambda counters, index, amount: lambda counters, index, amount: _add(counters, index, amount)
+def _emit_claim(builder: Any, counter: Any, value: Any) -> Any:
+    raised = builder.add(value, value.type(1))
+    return builder.extract_value(builder.cmpxchg(counter, value, raised, "acq_rel", "acquire"), 1)
+
+
+_atomic(peek, types.int64, lambda builder, counter: builder.load_atomic(counter, "acquire", 8))
+_atomic(
+    fetch_add,
+    types.int64,
+    lambda builder, *operands: builder.atomic_rmw("add", *operands, "acq_rel"),
 )
-overload(peek)(lambda counters, index: lambda counters, index: _load(counters, index))
+_atomic(claim, types.boolean, _emit_claim)

@@ -1,0 +1,149 @@
+"""A battle's units, loot and projectiles as read-only NumPy columns."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fracas.checks import Ints
+from fracas.commands.selection import Ids, as_points, known_ids
+from fracas.state.records import NONE, State
+from fracas.state.world import World
+
+Column = NDArray[Any]
+
+
+def column(read: Callable[[Any], Column]) -> "cached_property[Column]":
+    """A contiguous copy, made when it is first read after the battle has changed."""
+
+    def frozen(columns: Any) -> Column:
+        values = np.array(read(columns), order="C")
+        values.flags.writeable = False
+        return values
+
+    frozen.__doc__ = read.__doc__
+    return cached_property(frozen)
+
+
+def field(name: str, doc: str, dtype: Any = None) -> "cached_property[Column]":
+    def read(columns: "Columns") -> Column:
+        values = columns._rows[name]
+        return as_points(values) if values.dtype.kind == "c" else np.asarray(values, dtype)
+
+    read.__doc__ = doc
+    return column(read)
+
+
+class Columns:
+    """Columns of one length. Their rows are in no set order, which changes with the battle."""
+
+    __slots__ = ("__dict__", "_frame", "_world")
+    _TABLE: str
+
+    def __init__(self, world: World, frame: Callable[[], float]) -> None:
+        """`frame` tells by how many ticks the picture is behind the battle."""
+        self._world, self._frame = world, frame
+
+    def __len__(self) -> int:
+        return int(self._world.used[self._TABLE])
+
+    def __repr__(self) -> str:
+        names = [
+            name for name, value in vars(type(self)).items() if isinstance(value, cached_property)
+        ]
+        return f"<{type(self).__name__}: {len(self):,} rows of {', '.join(names)}>"
+
+    @property
+    def _rows(self) -> Column:
+        return self._world.table(self._TABLE)
+
+
+class Units(Columns):
+    """The living units."""
+
+    _TABLE = "units"
+    id = field("id", "Counts up from 0 in order of spawning, and is never used again.", np.int64)
+    position = field("position", "(n, 2) tiles.")
+    velocity = field("velocity", "(n, 2) tiles a second, over the last tick.")
+    facing = field("facing", "(n, 2) unit vectors.")
+    team = field("team", "Index into `battle.teams`.", np.int64)
+    side = field("side", "The same number for all who are allied.", np.int64)
+    kind = field("kind", "Index into `battle.kinds`.", np.int64)
+    hp = field("hp", "Health left.")
+    max_hp = field("max_hp", "Full health.")
+    radius = field("radius", "Of the body.", np.float64)
+    reach = field("reach", "From the edge of the body.", np.float64)
+    speed = field("speed", "The most tiles a second.", np.float64)
+
+    @column
+    def target(self) -> Column:
+        """The id of a living enemy, or -1."""
+        targets = self._rows["target"].astype(np.int64)
+        return np.where(self._world.rows_of(targets) == NONE, NONE, targets)
+
+    @column
+    def state(self) -> Column:
+        """Values of `fracas.State`."""
+        return states(self._rows)
+
+    @column
+    def next_blow(self) -> Column:
+        """Seconds until he can next strike. Before he first has a target in reach, his cooldown."""
+        rows, clock = self._rows, self._world.clock
+        wait = np.where(rows["blow_at"] == NONE, rows["cooldown"], rows["blow_at"] - clock["tick"])
+        return np.maximum(wait, 0) / clock["tick_rate"]
+
+    @column
+    def draw_position(self) -> Column:
+        """(n, 2) positions for the frame that `battle.update` was last called for."""
+        return self.position - self.velocity * (self._frame() / self._world.clock["tick_rate"])
+
+    def rows(self, ids: Ids) -> Ints:
+        """The row of each id, in the shape of `ids`. It is -1 for the dead, and for -1."""
+        wanted = known_ids(self._world, "ids", ids, NONE)
+        return self._world.rows_of(wanted.reshape(-1)).reshape(wanted.shape)[()]
+
+
+class Loot(Columns):
+    """The piles on the ground: one row for each kind of item on a tile."""
+
+    _TABLE = "piles"
+    item = field("item", "Index into `battle.items`.", np.int64)
+    count = field("count", "Items in the pile.")
+    x = field("x", "Of the tile.", np.int64)
+    y = field("y", "Of the tile.", np.int64)
+
+    @column
+    def position(self) -> Column:
+        """(n, 2) centres of the tiles."""
+        return np.column_stack((self.x, self.y)) + 0.5
+
+
+class Projectiles(Columns):
+    """The shots in the air."""
+
+    _TABLE = "projectiles"
+    position = field("position", "(n, 2) tiles.")
+    attacker = field("attacker", "The id of the shooter, who may have died since.", np.int64)
+    target = field("target", "The id of the unit that it flies after.", np.int64)
+    team = field("team", "The shooter's, as an index into `battle.teams`.", np.int64)
+    kind = field("kind", "The shooter's, as an index into `battle.kinds`.", np.int64)
+
+    @column
+    def velocity(self) -> Column:
+        """(n, 2) tiles a second."""
+        ahead = as_points(self._rows["aim"]) - self.position
+        return ahead * (self._rows["speed"] / np.maximum(np.hypot(*ahead.T), 1e-9))[:, None]
+
+    @column
+    def draw_position(self) -> Column:
+        """(n, 2) positions for the frame that `battle.update` was last called for."""
+        return self.position + (as_points(self._rows["previous"]) - self.position) * self._frame()
+
+
+def states(units: Column) -> Column:
+    state = (units["velocity"] != 0) * np.uint8(State.MOVING)
+    state[units["engaged"]], state[units["fleeing"]] = State.FIGHTING, State.FLEEING
+    return state

@@ -1,0 +1,1 @@
+"""What several stages need, since stages do not import each other."""

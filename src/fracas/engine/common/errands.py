@@ -1,0 +1,73 @@
+"""Taking up and dropping a target, which every stage does the same way."""
+
+import math
+
+from fracas.engine.common.arms import can_hurt, gap_to, reaches
+from fracas.engine.common.chance import Purpose, luck, ticks
+from fracas.jit import helper
+from fracas.paths.lines import can_see
+from fracas.state.records import NEVER, NONE, Claim, Order, Unit, Way
+from fracas.state.world import World
+from fracas.vectors import resized
+
+_ASKING_PERIOD = 0.27  # Seconds. Seekers ask on the same ticks, so that one search serves them all.
+
+
+@helper
+def begin_errand(world: World, unit: Unit) -> None:
+    """Forget the old way, and plan a new one in this tick."""
+    unit.way, unit.waypoint, unit.ask_at, unit.bearing = Way.UNKNOWN.value, NONE, NEVER, 0
+    unit.nearest, unit.closed_at, unit.plan_at = math.inf, world.clock.tick, 0
+    unit.step_at = min(unit.step_at, world.clock.tick)
+
+
+@helper
+def asking_tick(world: World, earliest: int) -> int:
+    """The first tick from `earliest` on at which seekers ask the way. Tick 1 is one."""
+    return earliest + (1 - earliest) % ticks(world, _ASKING_PERIOD)
+
+
+@helper
+def set_target(world: World, unit: Unit, target_row: int, claim: Claim) -> None:
+    unit.target, unit.target_row, unit.claim = world.units[target_row].id, target_row, claim.value
+    unit.quarry, unit.sees_quarry, unit.scanned = NONE, False, 0
+    begin_errand(world, unit)
+
+
+@helper
+def drop_target(world: World, unit: Unit) -> None:
+    unit.target, unit.claim, unit.engaged, unit.look_at = NONE, Claim.CHOSEN.value, False, 0
+    if unit.order == Order.ATTACK:
+        unit.order = Order.SEEK.value
+    begin_errand(world, unit)
+
+
+@helper
+def face_target(world: World, row: int) -> None:
+    """Measure the gap to his target, and see whether he can strike, and will in this tick."""
+    unit, now = world.units[row], world.clock.tick
+    target = world.units[unit.target_row]
+    unit.gap = gap = gap_to(unit, target.position, target.radius)
+    engaged = reaches(unit, gap) and can_see(world, unit.position, target.position)
+    if engaged:
+        if target.position != unit.position:
+            unit.facing = resized(target.position - unit.position, 1.0)
+        if unit.blow_at == NONE:
+            unit.blow_at = now + luck(world, unit.id, Purpose.FIRST_BLOW) % unit.cooldown
+        if world.clock.busy_at < now or world.clock.headway_at < now:
+            hurts = can_hurt(world, unit, target)
+            note_work(world, hurts, hurts)
+    if engaged != unit.engaged:
+        begin_errand(world, unit)
+    unit.engaged = engaged
+    world.intents[row].strikes = engaged and unit.blow_at <= now
+
+
+@helper
+def note_work(world: World, busy: bool, headway: bool) -> None:
+    """Put off a stalemate. Threads may race here, as all write the same value."""
+    clock = world.clock
+    if busy and clock.busy_at < clock.tick:
+        clock.busy_at = clock.tick
+    if headway and clock.headway_at < clock.tick:
+        clock.headway_at = clock.tick

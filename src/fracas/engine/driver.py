@@ -1,0 +1,42 @@
+"""Run ticks from Python: grow tables when they fill, call in threads, and collect the events."""
+
+import numpy as np
+
+from fracas.engine import tick
+from fracas.events import Events
+from fracas.jit import crew
+from fracas.state.world import World
+
+_UNITS_PER_THREAD = 1500  # With fewer, waking a thread costs more than it saves.
+_MOST_THREADS = 8  # Beyond this the serial stages set the pace.
+_UNIT_TICKS_PER_CALL = 400_000  # Some 20 ms, after which Python gets to see a Ctrl-C.
+
+
+def run_ticks(world: World, count: int, threads: int | None, stop_if_over: bool = False) -> None:
+    units, now = int(world.used["units"]), int(world.clock["tick"])
+    if threads is None:
+        threads = units // _UNITS_PER_THREAD
+        threads = min(threads, crew.cores(), _MOST_THREADS) if threads > 1 else 1
+    last = now + count
+    while True:
+        now = min(now + stretch(units), last)
+        board = np.zeros(tick.BOARD_SIZE, np.int64)
+        try:
+            for worker in range(1, threads):
+                crew.start(tick.run, world, board, worker, now, stop_if_over)
+            while not tick.run(world, board, 0, now, stop_if_over):
+                world.grant_wanted()
+        finally:
+            board[tick.CLOSED] = 1
+        if now == last or (stop_if_over and world.clock["outcome"]):
+            return
+
+
+def stretch(units: int) -> int:
+    """How many ticks to run without a break."""
+    return 1 + _UNIT_TICKS_PER_CALL // (units + 50)
+
+
+def take_events(world: World) -> Events:
+    world.clock["looted"] = 0
+    return Events(*map(world.drain, Events._fields))

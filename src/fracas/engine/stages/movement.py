@@ -1,0 +1,197 @@
+"""Each unit takes his step, as far as bodies and walls allow.
+
+Pushing bodies apart is not enough, since rear ranks then crush the front. So nobody steps into
+anybody: he turns aside, or waits. Pushing only mends the small overlaps that are left.
+"""
+
+import math
+from typing import Any
+
+from fracas import grid
+from fracas.dice import mix
+from fracas.engine.common.chance import Purpose, fraction, luck, ticks
+from fracas.jit import helper
+from fracas.paths.walls import far_from_walls, slide, wall_margin, wall_offset
+from fracas.state.records import NONE, Errand, Order, Unit
+from fracas.state.world import CONTACTS, World
+from fracas.vectors import cross, dot, length, resized, scaled
+
+Body = Contacts = Any
+
+_PEER, _OBSTACLE, _WALL = 0, 1, 2  # A contact's nature. One queues behind a peer.
+
+_SLOP = 0.03  # Overlap that is let be, as a share of two radii, so that crowds come to rest.
+_STIFFNESS = 0.7  # Share of an overlap that is mended in a tick.
+_SQUEEZE = 0.7  # One who may shove past treats the two radii as this much of what they are.
+_SHOVE = 2.0  # Times the other's mass.
+_RUN = 16  # Bodies examined in a strip, and as many again for each tile of range.
+_FOLLOW = 0.7  # With this much of his step free he just slows down.
+_TURNS = 4  # Bodies that one sidestep can turn away from.
+_GENTLE, _WIDE = 0.35, -0.55  # Cosines of the sharpest turn in a queue, and in going round.
+_SIDESTEP_PACE = 0.7
+_PAUSE = 0.2  # Seconds before a blocked unit tries again.
+_RESOLVE = 1.0  # Seconds for which he keeps to the side he chose.
+_PATIENCE = 5.0  # Seconds of going round to no gain, after which he waits as long.
+
+
+@helper
+def move(world: World, first: int, end: int, worker: int) -> None:
+    for row in range(first, end):
+        unit = world.units[row]
+        if world.wishes[row] or not unit.settled:
+            _take_step(world, row, world.contacts[worker])
+
+
+@helper
+def _take_step(world: World, row: int, contacts: Contacts) -> None:
+    unit, wish = world.units[row], world.wishes[row]
+    stride = length(wish)
+    count, step = 0, 0j
+    if unit.solid and unit.speed:
+        count, step = _meet_neighbours(world, row, stride, contacts)
+    if stride:
+        if not far_from_walls(world, unit.position, stride + wall_margin(unit.radius)):
+            count = _meet_walls(world, unit, contacts, count)
+        fastest = max(length(step), stride)
+        step += _free_step(world, unit, wish, contacts[:count]) if count else wish
+        if count and length(step) > fastest:
+            step = resized(step, fastest)
+        if not unit.engaged:
+            unit.facing = scaled(wish, 1 / stride)
+    end = slide(world, unit.position, step, unit.radius) if step else unit.position
+    unit.velocity = scaled(end - unit.position, world.clock.tick_rate)
+    unit.position, unit.settled = end, step == 0
+
+
+@helper
+def _meet_neighbours(
+    world: World, row: int, stride: float, contacts: Contacts
+) -> tuple[int, complex]:
+    """List the bodies that could stop his step. Returns how many, and the push of overlaps."""
+    me, count, push = grid.body_of(world, row), 0, 0j
+    margin = min(1.5 * stride, 1.0)
+    distance = me.radius + me.largest_near + margin
+    most = int(_RUN * (1 + distance))
+    top, end = grid.strips_near(world, me.position, distance)
+    for strip in range(top, end):
+        first, last = grid.run_near(world, strip, me.position, distance)
+        if last - first > most:  # A pile. Each tick he feels another part of it.
+            first += luck(world, row, Purpose.CROWD) % (last - first - most + 1)
+            last = first + most
+        for place in range(first, last):
+            other = world.bodies[place]
+            offset, radii = other.position - me.position, me.radius + other.radius
+            if dot(offset, offset) >= (radii + margin) ** 2 or other.row == row or not other.mass:
+                continue
+            apart = length(offset)
+            normal = scaled(offset, 1 / apart) if apart else _way_apart(world, row, other.row)
+            if apart < radii * (1 - _SLOP):
+                push -= scaled(normal, (radii - apart) * _STIFFNESS / (1 + me.mass / other.mass))
+                world.units[other.row].nudged = True
+            if _may_shove(me, other):
+                radii *= _SQUEEZE
+            room = apart - radii + dot(other.velocity, normal) / world.clock.tick_rate
+            if room < stride and count < CONTACTS:
+                contact, count = contacts[count], count + 1
+                contact.normal, contact.room = normal, max(room, 0.0)
+                peer = other.side == me.side and other.errand == me.errand and other.mass < math.inf
+                contact.nature = _PEER if peer else _OBSTACLE
+    return count, resized(push, me.radius) if dot(push, push) > me.radius**2 else push
+
+
+@helper
+def _way_apart(world: World, row: int, other_row: int) -> complex:
+    """A direction for two bodies on the very same spot. Each gets the opposite of the other's."""
+    key = mix(luck(world, min(row, other_row), Purpose.CROWD), max(row, other_row))
+    direction = complex(fraction(key) - 0.5, fraction(mix(key, 0)) - 0.5)
+    return resized(direction, 1.0 if row < other_row else -1.0)
+
+
+@helper
+def _may_shove(me: Body, other: Body) -> bool:
+    if me.mass >= _SHOVE * other.mass:
+        return True
+    if other.side != me.side or other.errand == me.errand or other.mass == math.inf:
+        return False
+    return other.errand != Errand.MELEE or me.errand >= Errand.LOOSE
+
+
+@helper
+def _meet_walls(world: World, unit: Unit, contacts: Contacts, count: int) -> int:
+    for which in range(3):
+        offset = wall_offset(world, unit.position, which)
+        if offset.real != math.inf:
+            contact, count = contacts[count], count + 1
+            contact.normal, contact.nature = resized(offset, 1.0), _WALL
+            contact.room = max(length(offset) - wall_margin(unit.radius), 0.0)
+    return count
+
+
+@helper
+def _free_step(world: World, unit: Unit, wish: complex, contacts: Contacts) -> complex:
+    """The step nearest to his wish that goes into nothing."""
+    blocker, share = _first_in_the_way(contacts, wish)
+    if share >= _FOLLOW:
+        return scaled(wish, share)
+    now, contact = world.clock.tick, contacts[blocker]
+    steered = Order.STEER <= unit.order <= Order.STEER_PEACEFULLY
+    if steered or contact.nature == _WALL or now - unit.step_at > ticks(world, _RESOLVE):
+        unit.hand, unit.turned_at = _nearer_hand(world, unit, wish, contact.normal), now
+    unit.step_at = now
+    sharpest = 0.05 if steered else _WIDE if _goes_round(world, unit, contact.nature) else _GENTLE
+    step = _turn_aside(contacts, wish, unit.hand, sharpest)
+    if step:
+        pace = dot(step, wish) / dot(wish, wish)
+        return scaled(step, pace if steered else max(pace, _SIDESTEP_PACE))
+    if now - unit.turned_at > ticks(world, _RESOLVE):
+        unit.hand, unit.turned_at = -unit.hand, now
+    if share > 0.2:
+        return scaled(wish, share)
+    unit.step_at = now + 1 + luck(world, unit.id, Purpose.HAND) % ticks(world, 2 * _PAUSE)
+    return 0j
+
+
+@helper
+def _first_in_the_way(contacts: Contacts, step: complex) -> tuple[int, float]:
+    """The contact that leaves the least share of a step free, and that share."""
+    blocker, share, squarest = NONE, 1.0, 0.0
+    for index in range(len(contacts)):
+        into = dot(step, contacts[index].normal)
+        if into > contacts[index].room + 1e-9:
+            free = contacts[index].room / into
+            if free < share or (free == share and into > squarest):
+                blocker, share, squarest = index, free, into
+    return blocker, share
+
+
+@helper
+def _nearer_hand(world: World, unit: Unit, wish: complex, normal: complex) -> int:
+    side = cross(wish, normal)
+    if abs(side) < 1e-6 * length(wish):
+        return 1 if luck(world, unit.id, Purpose.HAND) & 1 else -1
+    return -1 if side > 0 else 1
+
+
+@helper
+def _goes_round(world: World, unit: Unit, nature: int) -> bool:
+    """Whether he gives ground to get round what blocks him, rather than queue behind it."""
+    if nature == _WALL:
+        return unit.fleeing
+    if nature == _PEER and unit.target == NONE and not unit.sees_quarry:
+        return False
+    return (world.clock.tick - unit.closed_at) // ticks(world, _PATIENCE) % 2 == 0
+
+
+@helper
+def _turn_aside(contacts: Contacts, wish: complex, hand: int, sharpest: float) -> complex:
+    """Turn a step to one side until it is free. 0 if that takes too sharp a turn."""
+    stride, step = length(wish), wish
+    for _ in range(_TURNS + 1):
+        blocker, _share = _first_in_the_way(contacts, step)
+        if blocker == NONE:
+            return step
+        normal, room = contacts[blocker].normal, contacts[blocker].room
+        step = normal * complex(room, hand * math.sqrt(stride * stride - room * room))
+        if dot(step, wish) < sharpest * stride * stride or cross(wish, step) * hand < 0:
+            break
+    return 0j

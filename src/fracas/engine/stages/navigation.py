@@ -1,0 +1,197 @@
+"""Each unit works out the step he would take if nobody were in his way.
+
+He plans a few times a second, and in between walks toward the point that he chose.
+Others are moving meanwhile, so he reads their positions from the grid.
+"""
+
+from fracas import grid
+from fracas.engine.common.arms import can_approach, short_of
+from fracas.engine.common.chance import next_turn, ticks
+from fracas.engine.common.errands import asking_tick, note_work
+from fracas.jit import helper
+from fracas.paths.lines import can_walk
+from fracas.paths.rooms import region_of
+from fracas.paths.search import is_kept, waypoint
+from fracas.state.ids import row_of
+from fracas.state.records import NEVER, NONE, Order, Unit, Way
+from fracas.state.world import SQUADS, World
+from fracas.vectors import dot, length, resized, scaled
+
+_PERIOD = 0.27  # Seconds between plans.
+_THERE = 0.01  # Tiles.
+_CLOSE_IN = 0.8  # Of his reach: he aims this near, so that the first jostle leaves him in it.
+_RESERVE_GAP = 1.0  # Tiles beyond his reach at which a reserve waits, leaving the front some room.
+_SHORTCUTS = 3  # Later waypoints that one plan tries to see.
+_FLIGHT = 8.0  # Tiles that he runs on after last seeing an enemy.
+_IN_STEP = 0.88  # Cosine of the most that he leaves his own bearing to march with his squad.
+_BREAK_RANKS = 6.0  # Tiles from his aim.
+_NOTCH = 0.25  # Tiles that count as having come nearer.
+_SETBACK = 3.0  # Tiles. If the walk grows by this much it is a new one, and is measured afresh.
+_REGAIN = 15.0  # Seconds: half the wait for a stalemate, in which he must beat his record.
+_GIVE_UP = 2.0  # Seconds stuck among his squad, after which where he stands will do.
+
+
+@helper
+def navigate(world: World, first: int, end: int) -> None:
+    for row in range(first, end):
+        unit, wish = world.units[row], 0j
+        if Order.STEER <= unit.order <= Order.STEER_PEACEFULLY:
+            wish = _steered_step(world, unit)
+        elif unit.speed and not unit.engaged and unit.order != Order.HOLD or unit.fleeing:
+            if unit.plan_at <= world.clock.tick:
+                _plan(world, unit)
+            if Way.STRAIGHT <= unit.way <= Way.WAYPOINTS and unit.step_at <= world.clock.tick:
+                wish = _next_step(world, unit)
+        world.wishes[row] = wish
+
+
+@helper
+def _steered_step(world: World, unit: Unit) -> complex:
+    velocity = unit.aim
+    note_work(
+        world, velocity != 0, velocity != 0 and dot(velocity, unit.velocity) > _THERE
+    )
+    return resized(velocity, min(length(velocity), unit.speed) / world.clock.tick_rate)
+
+
+@helper
+def _next_step(world: World, unit: Unit) -> complex:
+    aim, stride = unit.aim, unit.speed / world.clock.tick_rate
+    if unit.target != NONE and unit.way == Way.STRAIGHT:
+        body = grid.body_of(world, unit.target_row)
+        ahead = body.position + scaled(body.velocity, 1 / world.clock.tick_rate)
+        aim = short_of(unit, ahead, body.radius, _CLOSE_IN * unit.reach - _THERE)
+    offset = aim - unit.position
+    distance = length(offset)
+    if distance > stride:
+        return scaled(offset, stride / distance)
+    unit.plan_at = 0
+    return offset
+
+
+@helper
+def _plan(world: World, unit: Unit) -> None:
+    unit.plan_at, unit.bearing = next_turn(world, unit.id, _PERIOD), 0
+    enemy = unit.target_row if unit.target != NONE else row_of(world, unit.quarry)
+    if unit.fleeing:
+        _plan_flight(world, unit, enemy)
+    elif unit.target != NONE or (unit.sees_quarry and enemy != NONE):
+        unit.arrived = False
+        _plan_attack(world, unit, enemy)
+    elif unit.order == Order.SEEK and unit.damage > 0:
+        _plan_attack(world, unit, enemy)
+    elif unit.order != Order.SEEK and not unit.arrived:
+        _plan_travel(world, unit)
+    else:
+        unit.way = Way.UNKNOWN.value
+    if Way.STRAIGHT <= unit.way <= Way.WAYPOINTS and length(unit.aim - unit.position) < _THERE:
+        unit.way = Way.UNKNOWN.value
+    waiting = unit.way == Way.UNKNOWN and unit.ask_at != NEVER and unit.waypoint == NONE
+    note_work(world, waiting or Way.STRAIGHT <= unit.way <= Way.WAYPOINTS, False)
+
+
+@helper
+def _plan_flight(world: World, unit: Unit, enemy: int) -> None:
+    if unit.sees_quarry and enemy != NONE:
+        away = resized(unit.position - grid.body_of(world, enemy).position, 1.0)
+        # He keeps much of his course, so that a rout streams off and does not mill about.
+        away += scaled(unit.facing, 0.5 if unit.way == Way.STRAIGHT else 0.0)
+        unit.aim, unit.way = unit.position + resized(away, _FLIGHT), Way.STRAIGHT.value
+
+
+@helper
+def _plan_attack(world: World, unit: Unit, enemy: int) -> None:
+    if enemy != NONE:
+        body = grid.body_of(world, enemy)
+        if can_approach(world, unit, body.position, body.radius):
+            waits = unit.target == NONE and unit.sees_quarry and not unit.projectile_speed
+            gap = unit.reach + _RESERVE_GAP if waits else _CLOSE_IN * unit.reach - 2 * _THERE
+            if unit.target != NONE or unit.sees_quarry:
+                unit.ask_at = NEVER
+            unit.waypoint = NONE
+            _head_for(
+                world, unit, short_of(unit, body.position, body.radius, gap), 0.0, Way.STRAIGHT
+            )
+            return
+    if unit.target == NONE and unit.sees_quarry:
+        unit.way, unit.look_at = Way.UNKNOWN.value, 0
+    elif _follow_waypoints(world, unit) < 0 and unit.way != Way.HOPELESS:
+        soon = world.clock.tick + 1
+        unit.ask_at = min(unit.ask_at, soon if unit.target != NONE else asking_tick(world, soon))
+
+
+@helper
+def _plan_travel(world: World, unit: Unit) -> None:
+    post = unit.post
+    region = region_of(world, unit.position)
+    unit.stranded = (
+        region_of(world, post) != region or region_of(world, unit.goal) != region
+    )
+    if can_walk(world, unit.position, post):
+        unit.waypoint, unit.ask_at = NONE, NEVER
+        left = _head_for(world, unit, post, 0.0, Way.STRAIGHT)
+    else:
+        left = _follow_waypoints(world, unit)
+        at_goal = 0 <= left < 1 + min(unit.spread, _BREAK_RANKS)
+        if at_goal and not unit.stranded and unit.goal != unit.post:
+            unit.goal, unit.waypoint, left = unit.post, NONE, -1.0  # His post is round a corner.
+        if left < 0:
+            unit.ask_at = min(unit.ask_at, world.clock.tick + 1)
+            return
+    stuck = world.clock.tick - unit.closed_at > ticks(world, max(_GIVE_UP, 2 * _NOTCH / unit.speed))
+    if left < _THERE or (stuck and left < unit.spread + 4 * unit.radius):
+        unit.arrived, unit.way, unit.ask_at = True, Way.UNKNOWN.value, NEVER
+        if unit.order == Order.MOVE:
+            unit.order, unit.look_at = Order.STAND.value, 0
+
+
+@helper
+def _follow_waypoints(world: World, unit: Unit) -> float:
+    """Head for the farthest waypoint in plain view. Returns the walk left, or -1 if he is lost."""
+    number, in_view = unit.waypoint, False
+    if not is_kept(world, number):
+        unit.waypoint = NONE
+        return -1.0
+    for _ in range(_SHORTCUTS):
+        following = waypoint(world, number).next
+        if not is_kept(world, following):
+            break
+        reached = length(waypoint(world, number).point - unit.position) < _NOTCH
+        if not (reached or can_walk(world, unit.position, waypoint(world, following).point)):
+            break
+        number, in_view = following, True
+    point = waypoint(world, number)
+    if not (in_view or can_walk(world, unit.position, point.point)):
+        unit.waypoint = NONE
+        return -1.0
+    unit.waypoint = number
+    return _head_for(world, unit, point.point, point.distance, Way.WAYPOINTS)
+
+
+@helper
+def _head_for(world: World, unit: Unit, aim: complex, beyond: float, way: Way) -> float:
+    """Returns the walk left: to `aim`, and `beyond` it."""
+    offset = aim - unit.position
+    distance = length(offset)
+    unit.aim, unit.way = aim, way.value
+    if distance > _BREAK_RANKS and unit.target == NONE and not unit.sees_quarry:
+        unit.bearing = bearing = scaled(offset, 1 / distance)
+        heading = world.squads[unit.squad % SQUADS].heading
+        if dot(bearing, heading) > _IN_STEP:
+            if can_walk(world, unit.position, unit.position + scaled(heading, _BREAK_RANKS)):
+                unit.aim = unit.position + scaled(heading, distance)
+    _measure_headway(world, unit, distance + beyond)
+    return distance + beyond
+
+
+@helper
+def _measure_headway(world: World, unit: Unit, left: float) -> None:
+    notch = min(_NOTCH, unit.speed)
+    if left < unit.nearest - notch:
+        unit.nearest, unit.closed_at = left, world.clock.tick
+    elif left > unit.nearest + _SETBACK:
+        unit.nearest = left
+    beats_record = left < unit.record - notch
+    if beats_record or left > unit.record + _REGAIN * unit.speed:
+        unit.record = left
+    note_work(world, False, beats_record)

@@ -1,0 +1,79 @@
+"""Each unit keeps track of his target, or turns on whoever struck him."""
+
+from fracas.engine.common.arms import (
+    NOWHERE,
+    can_hurt,
+    can_strike,
+    firing_post,
+    leash_allows,
+    stays_put,
+)
+from fracas.engine.common.errands import drop_target, face_target, set_target
+from fracas.engine.common.ranks import holder_rank
+from fracas.jit import helper
+from fracas.paths.rooms import region_of
+from fracas.state.ids import row_of
+from fracas.state.records import NO_CAP, NONE, Claim, Order, Unit
+from fracas.state.world import World
+
+
+@helper
+def track_targets(world: World, first: int, end: int) -> None:
+    clock = world.clock
+    for row in range(first, end):
+        unit, intent, slots = world.units[row], world.intents[row], world.slots[row]
+        slots.first, slots.taken, slots.cap = NONE, 0, unit.cap or clock.cap
+        intent.held, intent.bid, intent.team, intent.strikes = NONE, NONE, unit.team, False
+        if unit.nudged:
+            unit.nudged = unit.settled = False
+        if unit.target != NONE:
+            _track(world, row)
+        if unit.struck_by != NONE:
+            if not unit.engaged:
+                _hit_back(world, row)
+            unit.struck_by = NONE
+        if unit.target != NONE and unit.claim == Claim.CHOSEN and not unit.projectile_speed:
+            if (world.units[unit.target_row].cap or clock.cap) != NO_CAP:
+                intent.held, intent.rank = unit.target_row, holder_rank(world, unit)
+        intent.asks = unit.ask_at <= clock.tick
+        if intent.asks and clock.asked_at != clock.tick:
+            clock.asked_at = clock.tick
+
+
+@helper
+def _track(world: World, row: int) -> None:
+    unit = world.units[row]
+    if (
+        not 0 <= unit.target_row < world.used.units
+        or world.units[unit.target_row].id != unit.target
+    ):
+        unit.target_row = row_of(world, unit.target)
+    if unit.target_row == NONE:
+        drop_target(world, unit)
+        return
+    face_target(world, row)
+    if not unit.engaged and unit.claim != Claim.ORDERED:
+        if stays_put(unit) or (unit.order == Order.STAND and unit.claim == Claim.CHOSEN):
+            drop_target(world, unit)
+
+
+@helper
+def _hit_back(world: World, row: int) -> None:
+    unit = world.units[row]
+    attacker_row = row_of(world, unit.struck_by)
+    if attacker_row != NONE and unit.order <= Order.STEER and not unit.fleeing:
+        if _turns_on(world, unit, world.units[attacker_row]):
+            set_target(world, unit, attacker_row, Claim.HIT_BACK)
+            face_target(world, row)
+
+
+@helper
+def _turns_on(world: World, unit: Unit, attacker: Unit) -> bool:
+    if attacker.side == unit.side or not can_hurt(world, unit, attacker):
+        return False
+    if can_strike(world, unit, attacker.position, attacker.radius):
+        return True
+    # One grudge at a time, or two archers would send him to and fro.
+    if unit.claim == Claim.HIT_BACK or stays_put(unit) or not leash_allows(unit, attacker):
+        return False
+    return firing_post(world, unit, region_of(world, unit.position), attacker) != NOWHERE

@@ -1,0 +1,212 @@
+"""Find ways for those who ask, within a budget for each tick.
+
+The unit who has waited longest leads a search, and all who have the same question share it.
+"""
+
+import math
+
+from fracas.engine.common.arms import NOWHERE, can_hurt, firing_post, reaches
+from fracas.engine.common.chance import Purpose, luck, ticks
+from fracas.engine.common.errands import asking_tick
+from fracas.jit import helper
+from fracas.paths import search
+from fracas.paths.lines import can_see, in_the_open
+from fracas.paths.rooms import nearest_in_region, region_of, room_of
+from fracas.paths.walls import wall_margin
+from fracas.state.records import NEVER, NONE, Order, Unit, Way
+from fracas.state.world import World
+from fracas.vectors import clamp, length
+
+_BUDGET = 100_000  # In looks at a unit: about half a millisecond.
+_BUDGET_PER_UNIT = 4
+_POST_BUDGET = 100_000  # Tiles tried as places to shoot from, in one search.
+# A way to someone who moves is found anew after this share of the walk, within these seconds.
+_FRESH_SHARE, _SOONEST, _LATEST = 0.2, 0.2, 4.0
+
+
+@helper
+def find_ways(world: World) -> None:
+    if world.clock.asked_at != world.clock.tick:
+        world.search.running = False  # Whoever asked no longer cares.
+        world.used.labels = world.used.frontier = 0
+        return
+    count = 0
+    for row in range(world.used.units):
+        if world.intents[row].asks and world.units[row].ask_at <= world.clock.tick:
+            world.askers[count], count = row, count + 1
+    budget = _BUDGET + _BUDGET_PER_UNIT * world.used.units
+    while count and budget > 0:
+        if not world.search.running:
+            budget -= _start(world, count)
+        budget = search.carry_on(world, budget)
+        if not (world.search.waiting and world.used.frontier):
+            budget, count = budget - count, _answer(world, count)
+
+
+@helper
+def _start(world: World, count: int) -> int:
+    """Returns what it cost."""
+    leader = world.units[_longest_waiting(world, count)]
+    world.question[0] = leader
+    world.search.running, world.search.region = True, region_of(world, leader.position)
+    world.search.toughest = _toughest_enemy(world, leader) if _seeks(leader) else 0.0
+    if leader.target != NONE and _is_cut_off(world, world.units[leader.target_row].position):
+        world.search.toughest = math.inf
+    search.begin(world)
+    for index in range(count):
+        if _shares_question(world, world.units[world.askers[index]]):
+            search.add_asker(world, world.units[world.askers[index]].position)
+    cost = 2 * count + _add_goals(world, leader)
+    search.launch(world)
+    return cost
+
+
+@helper
+def _longest_waiting(world: World, count: int) -> int:
+    """Among equals the seed decides, so that no team always sets out first."""
+    start = luck(world, count, Purpose.TIE) % count
+    best = world.askers[start]
+    for index in range(count):
+        if world.units[world.askers[index]].ask_at < world.units[best].ask_at:
+            best = world.askers[index]
+    return int(best)
+
+
+@helper
+def _seeks(unit: Unit) -> bool:
+    return unit.target == NONE and unit.order == Order.SEEK
+
+
+@helper
+def _is_cut_off(world: World, point: complex) -> bool:
+    return region_of(world, point) != world.search.region
+
+
+@helper
+def _toughest_enemy(world: World, leader: Unit) -> float:
+    """The best armour among the enemies that can be walked to.
+
+    Infinite if the way depends on the leader's weapon: he cannot hurt some, or has none to walk to.
+    """
+    toughest = -1.0
+    for row in range(world.used.units):
+        enemy = world.units[row]
+        if enemy.side != leader.side and not _is_cut_off(world, enemy.position):
+            if not can_hurt(world, leader, enemy):
+                return math.inf
+            toughest = max(toughest, enemy.armor)
+    return toughest if toughest >= 0 else math.inf
+
+
+@helper
+def _shares_question(world: World, unit: Unit) -> bool:
+    leader = world.question[0]
+    if unit.target != leader.target or _seeks(unit) != _seeks(leader):
+        return False
+    if _seeks(unit) and unit.side != leader.side:
+        return False
+    if unit.target == NONE and not _seeks(unit):
+        return unit.goal == leader.goal and not _is_cut_off(world, unit.position)
+    same_weapon = unit.kind == leader.kind and unit.damage == leader.damage
+    same_weapon = same_weapon and unit.reach == leader.reach and unit.accuracy == leader.accuracy
+    able = unit.damage > world.search.toughest and unit.accuracy > 0
+    return (same_weapon or able) and not _is_cut_off(world, unit.position)
+
+
+@helper
+def _add_goals(world: World, leader: Unit) -> int:
+    """Returns what it cost."""
+    if _seeks(leader):
+        return _add_enemies(world, leader)
+    region, place, cost = world.search.region, leader.goal, 0
+    if leader.target != NONE:
+        target = world.units[leader.target_row]
+        place = firing_post(world, leader, region, target)
+        place = target.position if place == NOWHERE else place
+    if _is_cut_off(world, place):
+        place = nearest_in_region(world, region, place, wall_margin(leader.radius))
+        cost = len(world.rooms)
+    search.add_goal(world, place, NONE)
+    return cost
+
+
+@helper
+def _add_enemies(world: World, leader: Unit) -> int:
+    found, cost = False, 2 * world.used.units
+    for row in range(world.used.units):
+        enemy = world.units[row]
+        if enemy.side != leader.side and not _is_cut_off(world, enemy.position):
+            if can_hurt(world, leader, enemy):
+                search.add_goal(world, enemy.position, enemy.id)
+                found = True
+    return cost if found else cost + _add_firing_posts(world, leader)
+
+
+@helper
+def _add_firing_posts(world: World, leader: Unit) -> int:
+    """No enemy can be walked to, so make for wherever one could be struck from."""
+    count, found, cost = world.used.units, False, len(world.rooms)
+    nearest, nearest_distance = NONE, math.inf
+    start = luck(
+        world, leader.id, Purpose.TIE
+    )  # Another search gets to those this has no time for.
+    for turn in range(count):
+        row = (start + turn) % count
+        enemy = world.units[row]
+        if enemy.side == leader.side or not can_hurt(world, leader, enemy):
+            continue
+        if length(enemy.position - leader.position) < nearest_distance:
+            nearest, nearest_distance = row, length(enemy.position - leader.position)
+        span = leader.reach + leader.radius + enemy.radius
+        if cost < len(world.rooms) + _POST_BUDGET and not in_the_open(world, enemy.position, span):
+            cost += int((2 * span + 1) ** 2)
+            post = firing_post(world, leader, world.search.region, enemy)
+            if post != NOWHERE:
+                search.add_goal(world, post, enemy.id)
+                found = True
+    if not found and nearest != NONE:
+        _add_shore(world, leader, world.units[nearest])
+    return cost
+
+
+@helper
+def _add_shore(world: World, leader: Unit, enemy: Unit) -> None:
+    """Go down to the water if, should the enemy come down too, he could be struck across it."""
+    ours, theirs = world.search.region, region_of(world, enemy.position)
+    shore = nearest_in_region(world, ours, enemy.position, wall_margin(leader.radius))
+    far_shore = nearest_in_region(world, theirs, shore, wall_margin(enemy.radius))
+    gap = length(far_shore - shore) - leader.radius - enemy.radius
+    if enemy.speed and reaches(leader, gap) and can_see(world, shore, far_shore):
+        search.add_goal(world, shore, enemy.id)
+
+
+@helper
+def _answer(world: World, count: int) -> int:
+    """Hand out the ways that were found. Returns how many askers are left."""
+    left, now = 0, world.clock.tick
+    for index in range(count):
+        row = world.askers[index]
+        unit = world.units[row]
+        if _shares_question(world, unit):
+            label = search.find_label(world, room_of(world, unit.position))
+            if label != NONE and world.labels[label].settled:
+                _give_way(world, unit, label)
+            elif not world.used.frontier and world.search.waiting:
+                unit.way, unit.waypoint, unit.quarry = Way.HOPELESS.value, NONE, NONE
+                unit.ask_at = asking_tick(world, now + ticks(world, 2 * _SOONEST))
+        if unit.ask_at <= now:
+            world.askers[left], left = row, left + 1
+    world.search.running = False
+    world.used.labels = world.used.frontier = 0
+    return left
+
+
+@helper
+def _give_way(world: World, unit: Unit, index: int) -> None:
+    label = world.labels[index]
+    unit.waypoint, unit.plan_at, unit.ask_at = search.write_out(world, index), 0, NEVER
+    if _seeks(unit):
+        unit.quarry = label.goal
+    if _seeks(unit) or unit.target != NONE:
+        seconds = clamp(_FRESH_SHARE * label.score / unit.speed, _SOONEST, _LATEST)
+        unit.ask_at = asking_tick(world, world.clock.tick + ticks(world, seconds))

@@ -1,0 +1,1 @@
+"""The geometry of a map: straight lines, walls, rooms and shortest walks."""

@@ -1,0 +1,154 @@
+"""Questions about a battle. None of them changes it."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fracas import checks, grid, limits
+from fracas.checks import Floats, Ints
+from fracas.columns import states
+from fracas.commands.selection import Ids, known_ids, one_id
+from fracas.engine.stages.indexing import refresh_grid
+from fracas.jit import helper, kernel
+from fracas.paths.search import is_kept, waypoint
+from fracas.state.records import NONE, Claim, Order, State, Way
+from fracas.state.roster import Roster
+from fracas.state.world import World
+from fracas.vectors import length
+
+_FIRST_GUESS = 3.0  # Tiles within which the nearest are first sought.
+_ORDER_NAMES = {Order.SEEK: "advance", Order.STEER_PEACEFULLY: "steer"}
+
+
+def within(
+    world: World, roster: Roster, point: ArrayLike, radius: float, enemies_of: str | None
+) -> Ints:
+    centre, radius = complex(*checks.point("point", point)), checks.number("radius", radius, 0)
+    side = NONE
+    if enemies_of is not None:
+        side = int(world.teams["side"][roster.team_number("enemies_of", enemies_of)])
+    found = np.empty(world.used["units"], np.int64)
+    return np.sort(found[: _within(world, centre, radius, side, found)])
+
+
+def nearest(world: World, ids: Ids, k: int, allies: bool, max_distance: float) -> Ints:
+    rows = world.rows_of(known_ids(world, "ids", ids).reshape(-1))
+    k = checks.whole("k", k, 0, limits.POINTS // max(len(rows), 1))
+    allies, limit = checks.flag("allies", allies), checks.number("max_distance", max_distance, 0)
+    found = np.full((len(rows), k), NONE, np.int64)
+    if k:
+        _nearest(world, rows, allies, min(limit, float(limits.DISTANCE)), found, np.empty(k))
+    return found
+
+
+def explain(world: World, roster: Roster, unit_id: int) -> dict[str, Any]:
+    unit_id, row = one_id(world, "id", unit_id)
+    if row == NONE:
+        return {"id": unit_id, "alive": False}
+    units = world.table("units")
+    unit, order = units[row], Order(units["order"][row])
+    target, quarry = (
+        int(other) if world.rows_of(np.array([other], np.int64))[0] != NONE else NONE
+        for other in (unit["target"], unit["quarry"])
+    )
+    has_post = Order.ADVANCE <= order <= Order.STAND or order == Order.MOVE
+    return {
+        "id": unit_id,
+        "alive": True,
+        "team": list(roster.teams)[unit["team"]],
+        "kind": list(roster.kinds)[unit["kind"]].name,
+        "position": _pair(unit["position"]),
+        "hp": float(unit["hp"]),
+        "fear": float(unit["fear"]),
+        "state": State(states(units[row : row + 1])[0]).name.lower(),
+        "order": _ORDER_NAMES.get(order, order.name.lower()),
+        "post": _pair(unit["post"]) if has_post else None,
+        "target": target,
+        "why": Claim(unit["claim"]).name.lower().replace("_", " ") if target != NONE else None,
+        "quarry": quarry,
+        "attackers": sorted(units["id"][units["target"] == unit_id].tolist()),
+        "path": _path(world, unit),
+    }
+
+
+def _pair(vector: Any) -> tuple[float, float]:
+    return float(vector.real), float(vector.imag)
+
+
+def _path(world: World, unit: Any) -> list[tuple[float, float]]:
+    if unit["way"] == Way.STRAIGHT:
+        return [_pair(unit["aim"])]
+    points = np.empty(len(world.rooms), np.complex128)
+    return [
+        _pair(point) for point in points[: _list_waypoints(world, int(unit["waypoint"]), points)]
+    ]
+
+
+@kernel
+def _list_waypoints(world: World, number: int, points: Any) -> int:
+    count = 0
+    while count < len(points) and is_kept(world, number):
+        points[count], number = waypoint(world, number).point, waypoint(world, number).next
+        count += 1
+    return count
+
+
+@kernel
+def _within(world: World, centre: complex, radius: float, not_side: int, found: Ints) -> int:
+    refresh_grid(world)
+    count = 0
+    top, end = grid.strips_near(world, centre, radius)
+    for strip in range(top, end):
+        first, last = grid.run_near(world, strip, centre, radius)
+        for place in range(first, last):
+            body = world.bodies[place]
+            if body.side != not_side and length(body.position - centre) <= radius:
+                found[count], count = world.units[body.row].id, count + 1
+    return count
+
+
+@kernel
+def _nearest(
+    world: World, rows: Ints, allies: bool, limit: float, found: Ints, distances: Floats
+) -> None:
+    refresh_grid(world)
+    for index in range(len(rows)):
+        radius, inner = min(_FIRST_GUESS, limit), -1.0
+        distances[:] = math.inf
+        while rows[index] != NONE and inner < min(limit, distances[-1]):
+            _gather(world, rows[index], allies, (inner, radius), found[index], distances)
+            inner, radius = radius, min(4 * radius, limit)
+
+
+@helper
+def _gather(
+    world: World, row: int, allies: bool, ring: tuple[float, float], ids: Ints, distances: Floats
+) -> None:
+    """Merge those in a ring round a unit into his sorted list. Equals go by id."""
+    me, (inner, outer) = grid.body_of(world, row), ring
+    top, end = grid.strips_near(world, me.position, outer)
+    middle = int(me.position.imag * world.grid.strips_per_tile)
+    for turn in range(end - top):
+        strip = grid.outward(turn, middle, top, end)
+        place, last = grid.run_in_circle(world, strip, me.position, min(outer, distances[-1]))
+        while place < last:
+            body = world.bodies[place]
+            if (body.side == me.side) != allies:
+                place = body.next_side
+                continue
+            place, distance = place + 1, length(body.position - me.position)
+            if inner < distance <= min(outer, distances[-1]) and body.row != row:
+                _insert(ids, distances, world.units[body.row].id, distance)
+
+
+@helper
+def _insert(ids: Ints, distances: Floats, unit_id: int, distance: float) -> None:
+    slot = len(ids)
+    while slot and (distances[slot - 1], ids[slot - 1]) > (distance, unit_id):
+        slot -= 1
+        if slot + 1 < len(ids):
+            ids[slot + 1], distances[slot + 1] = ids[slot], distances[slot]
+    if slot < len(ids):
+        ids[slot], distances[slot] = unit_id, distance

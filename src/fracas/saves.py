@@ -1,0 +1,77 @@
+"""The file format of saves and replays: a NumPy .npz of named arrays, with notes in JSON."""
+
+import json
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fracas import limits
+from fracas.state.world import digest_of
+
+PathName = str | os.PathLike[str]
+VERSION = 1
+
+
+class Snapshot(NamedTuple):
+    arrays: dict[str, NDArray[Any]]
+    notes: dict[str, Any]
+
+
+def write(path: PathName, what: str, snapshot: Snapshot) -> None:
+    """Write beside the path and then swap, so that a failure leaves the old file whole."""
+    header = {"format": f"fracas {what}", "version": VERSION, "notes": snapshot.notes}
+    arrays = snapshot.arrays | {"header": np.frombuffer(json.dumps(header).encode(), np.uint8)}
+    arrays["digest"] = np.frombuffer(_digest(arrays), np.uint8)
+    if sum(array.nbytes for array in arrays.values()) > limits.SAVE_BYTES - 2**20:
+        raise ValueError(f"{path}: a {what} may unpack to at most {limits.SAVE_BYTES:,} bytes")
+    target = Path(path).resolve()
+    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        with draft.open("xb") as file:
+            np.savez_compressed(file, allow_pickle=False, **arrays)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise type(error)(error.errno, error.strerror or str(error), str(path)) from error
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def reading(path: PathName, what: str) -> Iterator[Snapshot]:
+    """Read a file. Whatever is wrong with it, also as found in the block, becomes a ValueError."""
+    try:
+        yield _read(path, what)
+    except FileNotFoundError:
+        raise ValueError(f"{path}: no such file") from None
+    except Exception as error:  # zipfile, zlib and NumPy each have their own kinds for damage.
+        raise ValueError(f"{path} cannot be read as a fracas {what}: {error}") from error
+
+
+def _read(path: PathName, what: str) -> Snapshot:
+    with Path(path).open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
+        if sum(member.file_size for member in archive.zip.infolist()) > limits.SAVE_BYTES:
+            raise ValueError(f"it unpacks to more than {limits.SAVE_BYTES:,} bytes")
+        arrays = dict(archive)
+    if "header" not in arrays or "digest" not in arrays:
+        raise ValueError("it has no header")
+    header = json.loads(arrays["header"].tobytes())
+    if header["format"] != f"fracas {what}":
+        raise ValueError(f"it is a {header['format']!r}")
+    if header["version"] != VERSION:
+        raise ValueError(f"it has format version {header['version']!r}; upgrade fracas to read it")
+    if arrays.pop("digest").tobytes() != _digest(arrays):
+        raise ValueError("it is damaged")
+    del arrays["header"]
+    return Snapshot(arrays, header["notes"])
+
+
+def _digest(arrays: dict[str, NDArray[Any]]) -> bytes:
+    return digest_of(dict(sorted(arrays.items())))

@@ -1,0 +1,1 @@
+"""All that a battle remembers. `records` declares the fields, and `world` the tables of them."""

@@ -1,0 +1,205 @@
+"""The one declaration of a battle's tables. Growing, copying, saving and hashing follow from it."""
+
+import hashlib
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fracas import events, grid, limits
+from fracas.checks import Ints
+from fracas.jit.bundle import Bundle
+from fracas.paths import lines, rooms, search
+from fracas.scattering import new_scratchpad
+from fracas.state import ids, piles, records
+
+Arrays = dict[str, NDArray[Any]]
+
+SQUADS = 128  # Squads whose numbers clash share a heading only if they are marching alike anyway.
+CONTACTS = 32  # Bodies that one step takes into account.
+
+TABLES = {  # Each has `world.used.<name>` rows in use, and spare ones after them.
+    "hits": events.HIT,
+    "deaths": events.DEATH,
+    "drops": events.DROP,
+    "shots": events.SHOT,
+    "units": records.UNIT,
+    "projectiles": records.PROJECTILE,
+    "piles": records.PILE,
+    "teams": records.TEAM,
+    "kinds": records.KIND,
+    "bonuses": records.BONUS,
+    "prizes": records.PRIZE,
+    "labels": search.LABEL,
+    "frontier": search.FRONTIER,
+    "waypoints": search.WAYPOINT,
+}
+FIXED = {  # Name: (dtype, dimensions).
+    "clock": (records.CLOCK, 0),
+    "search": (records.SEARCH, 0),
+    "question": (records.UNIT, 1),  # The one unit for whom the running search was begun.
+    "squads": (records.SQUAD, 1),
+    "ground": (np.dtype("u1"), 2),
+}
+_COUNTS = np.dtype([(name, "i8") for name in TABLES])
+_PER_UNIT = {  # Scratch, as name: (dtype, rows for each unit).
+    "unsorted": (grid.BODY, 1),
+    "bodies": (grid.BODY, 1),
+    "cell_start": ("i4", grid.CELLS_PER_BODY),
+    "slots": (records.SLOTS, 1),
+    "intents": (records.INTENT, 1),
+    "wishes": ("c16", 1),  # The step that each unit would take if nothing were in his way.
+    "askers": ("i4", 1),
+}
+_DERIVED = {
+    "used": (_COUNTS, 0),
+    "wanted": (_COUNTS, 0),  # A kernel that lacks rows says so here, and returns.
+    "id_table": (records.ID_SLOT, 1),
+    "ids_noted": ("i8", 0),
+    "grid": (grid.GRID, 0),
+    "strips": (grid.STRIP, 1),
+    "walkable": ("?", 2),
+    "clearance": ("u1", 2),
+    "room_at": ("i4", 2),
+    "rooms": (rooms.ROOM, 1),
+    "doors": ("i4", 1),
+    "label_of": ("i4", 1),
+    "pile_at": ("i4", 2),  # One more than the first pile on each tile, so 0 on a free one.
+    "scatter_pad": ("i4", 2),
+    "landings": ("i8", 2),
+    "musters": (records.MUSTER, 1),
+    "looks": (records.LOOK, 1),  # One for each thread, as in `contacts`.
+    "contacts": (records.CONTACT, 2),
+    "spare": (records.UNIT, 1),
+}
+
+
+class World(Bundle):
+    """The state of one battle, and the scratch that its kernels need."""
+
+    LAYOUT: ClassVar = {
+        **{name: (dtype, 1) for name, dtype in TABLES.items()},
+        **{name: (dtype, 1) for name, (dtype, _) in _PER_UNIT.items()},
+        **FIXED,
+        **_DERIVED,
+    }
+
+    def __init__(self, state: Arrays, like: "World | None" = None) -> None:
+        """Build a world from copies of its lasting arrays. Those that are left out start empty.
+
+        `like` is a world on the same ground, whose survey is then not made again.
+        """
+        super().__init__(
+            question=np.zeros(1, records.UNIT),
+            squads=np.zeros(SQUADS, records.SQUAD),
+            strips=np.empty(grid.MOST_STRIPS, grid.STRIP),
+            musters=np.empty(SQUADS, records.MUSTER),
+            looks=np.empty(limits.THREADS, records.LOOK),
+            contacts=np.empty((limits.THREADS, CONTACTS + 3), records.CONTACT),
+            landings=np.empty((limits.LOOT_ROWS, 2), np.int64),
+            spare=np.empty(1, records.UNIT),
+        )
+        for name in FIXED.keys() & state.keys():
+            setattr(self, name, state[name].copy())
+        self.scatter_pad = new_scratchpad(int(self.clock["loot_radius"]))
+        self.walkable = self.ground & lines.WALKABLE != 0
+        self.pile_at = np.zeros(self.ground.shape, np.int32)
+        if like is None:
+            self.clearance = np.empty_like(self.ground)
+            lines.measure_clearance(self.ground, self.clearance)
+            self.set_rooms(rooms.survey(self.ground))
+        else:
+            self.clearance = like.clearance.copy()
+            self.set_rooms({name: getattr(like, name) for name in ("room_at", "rooms", "doors")})
+        self._fit_scratch()
+        for name in TABLES.keys() & state.keys():
+            self.append(name, state[name])
+        self.label_of[self.table("labels")["room"]] = np.arange(self.used["labels"])
+        if self.used["piles"]:
+            self.set_piles(state["piles"])
+
+    def state(self) -> Arrays:
+        """Views of all that lasts from one tick to the next."""
+        fixed = {name: np.asarray(getattr(self, name)) for name in FIXED}
+        return fixed | {name: self.table(name) for name in TABLES}
+
+    def table(self, name: str) -> NDArray[Any]:
+        """A view of the rows in use."""
+        return getattr(self, name)[: self.used[name]]
+
+    def drain(self, name: str) -> NDArray[Any]:
+        """Empty a table, and return a copy of what it held."""
+        count = self.used[name]
+        if not count:
+            return np.empty(0, TABLES[name])
+        self.used[name] = 0
+        return getattr(self, name)[:count].copy()
+
+    def rows_of(self, unit_ids: Ints) -> Ints:
+        rows = np.empty(len(unit_ids), np.int64)
+        ids.find_rows(self, unit_ids, rows)
+        return rows
+
+    def append(self, name: str, rows: NDArray[Any]) -> None:
+        first = int(self.used[name])
+        self.reserve(name, first + len(rows))
+        _raw(getattr(self, name))[first : first + len(rows)] = _raw(rows)
+        self.used[name] += len(rows)
+        if name == "units":
+            self._note_ids(first)
+
+    def reserve(self, name: str, rows: int) -> None:
+        """Make a table hold at least this many rows."""
+        if rows > len(getattr(self, name)):
+            old, new = self.table(name), np.empty(rows + rows // 2, TABLES[name])
+            _raw(new)[: len(old)] = _raw(old)
+            setattr(self, name, new)
+            if name == "units":
+                self._fit_scratch()
+
+    def grant_wanted(self) -> None:
+        for name, rows in zip(TABLES, self.wanted.item(), strict=True):
+            self.reserve(name, rows)
+
+    def set_rooms(self, survey: Arrays) -> None:
+        """Take a new survey of the ground, and drop all ways that were found on the old one."""
+        for name, array in survey.items():
+            setattr(self, name, array)
+        self.label_of = np.zeros(len(self.rooms), np.int32)
+        self.labels = np.empty(len(self.rooms), search.LABEL)
+        self.frontier = np.empty(2 * (len(self.rooms) + len(self.doors)), search.FRONTIER)
+        self.waypoints = np.empty(search.ring_size(len(self.rooms)), search.WAYPOINT)
+        self.used["labels"] = self.used["frontier"] = self.used["waypoints"] = 0
+
+    def set_piles(self, loot: NDArray[Any]) -> None:
+        """Replace the loot on the ground by as many rows, merging those that share a tile."""
+        self.pile_at[self.table("piles")["y"], self.table("piles")["x"]] = self.used["piles"] = 0
+        piles.add_piles(self, np.array(loot))
+
+    def _fit_scratch(self) -> None:
+        for name, (dtype, each) in _PER_UNIT.items():
+            setattr(self, name, np.empty(each * len(self.units) + 1, dtype))
+        self.grid["fresh"] = False
+        self._note_ids(0)
+
+    def _note_ids(self, first: int) -> None:
+        living = int(self.used["units"])
+        noted = int(self.ids_noted) + living - first
+        if first == 0 or 2 * noted >= len(self.id_table):
+            self.id_table = np.full(2 * (3 * living + 16), -1, np.int32).view(records.ID_SLOT)
+            first, noted = 0, living
+        self.ids_noted = noted
+        ids.note_rows(self, first)
+
+
+def digest_of(arrays: Arrays) -> bytes:
+    digest = hashlib.sha256()
+    for name, array in arrays.items():
+        digest.update(f"{name}{array.shape}".encode())
+        digest.update(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
+    return digest.digest()
+
+
+def _raw(rows: NDArray[Any]) -> NDArray[Any]:
+    """Rows as plain bytes, which NumPy copies many times faster than field by field."""
+    return rows.view(f"V{rows.itemsize}")
