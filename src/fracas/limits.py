@@ -17,6 +17,7 @@ TICKS = 1_000_000_000  # Units keep ticks in 32 bits, and add a cooldown to them
 ITEMS_PER_DEATH = 10_000
 LOOT_ROWS = 50_000  # Items of one death, plus the entries of its tables.
 SAVE_BYTES = 2**31  # Unpacked.
+SCENARIO_BYTES = 2**20
 LOOT_RADIUS = 64
 TICK_RATE = 1000
 THREADS = 64
