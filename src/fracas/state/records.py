@@ -136,6 +136,7 @@ UNIT = np.dtype(
         ("splash", "f4"),
         ("morale", "f4"),  # 0 if he never flees.
         ("fear", "f4"),
+        ("order_key", "u4"),  # Tells when he is sent to the same place again; 0 if he was not sent.
     ]
 )
 PROJECTILE = np.dtype(
