@@ -1,5 +1,6 @@
 """The facade: it owns a battle's state, keeps its clock, and hands each call to its module."""
 
+import copy
 import hashlib
 import json
 import math
@@ -27,7 +28,8 @@ from fracas.state.world import World, digest_of
 from fracas.terrain import Terrain
 from fracas.unit_type import UnitType
 
-Arguments, Returned = ParamSpec("Arguments"), TypeVar("Returned")
+Arguments = ParamSpec("Arguments")
+Returned = TypeVar("Returned")
 COMMANDS: set[str] = set()  # The names of the methods that change a battle.
 
 
@@ -93,26 +95,25 @@ class Battle:
     def _adopt(self, world: World, roster: Roster, terrain: Terrain, owed: float) -> None:
         self._world, self._roster, self._terrain = world, roster, terrain
         self._owed = owed  # The part of a tick that `update` has been given and not yet run.
-        self._lag = lag = [0.0]  # Ticks by which the picture is behind the battle.
         self._recorder: Recorder | None = None
-        self._columns = tuple(kind(world, lambda: lag[0]) for kind in (Units, Loot, Projectiles))
+        self._columns = Units(world), Loot(world), Projectiles(world)
 
     # Looking at it.
 
     @property
     def units(self) -> Units:
         """The living units, as read-only columns."""
-        return self._columns[0]  # type: ignore[return-value]
+        return self._columns[0]
 
     @property
     def loot(self) -> Loot:
         """The piles on the ground, as read-only columns."""
-        return self._columns[1]  # type: ignore[return-value]
+        return self._columns[1]
 
     @property
     def projectiles(self) -> Projectiles:
         """The shots in the air, as read-only columns."""
-        return self._columns[2]  # type: ignore[return-value]
+        return self._columns[2]
 
     @property
     def terrain(self) -> Terrain:
@@ -136,7 +137,7 @@ class Battle:
 
     @property
     def rules(self) -> Rules:
-        """The cap, hitting back, displacing, the tick rate and the loot's scatter, as they are now."""
+        """The settings, as they are now."""
         return founding.read_rules(self._world)
 
     @property
@@ -210,7 +211,7 @@ class Battle:
         ticks = int(owed + 1e-9)  # Two frames of 1/60 s are a tick, however they round.
         events = self.step(ticks)
         self._owed = max(owed - ticks, 0.0)
-        self._lag[0] = 1 - self._owed
+        self._forget_columns(lag=1 - self._owed)
         return events
 
     def run(
@@ -230,8 +231,7 @@ class Battle:
 
     def _advance(self, ticks: int, stop_if_over: bool) -> Events:
         """Run that many ticks, or as far as a replay's next checkpoint."""
-        self._lag[0] = 0.0
-        self._forget_columns()
+        self._forget_columns(lag=0.0)
         if self._recorder is not None:
             ticks = min(ticks, self._recorder._ticks_to_checkpoint(self))
         if not ticks:
@@ -248,9 +248,12 @@ class Battle:
         clock["outcome"], self._world.grid["fresh"] = Outcome.OPEN.value, False
         self._forget_columns()
 
-    def _forget_columns(self) -> None:
+    def _forget_columns(self, lag: float | None = None) -> None:
+        """`lag` is the ticks by which the picture is now behind the battle, if that has changed."""
         for columns in self._columns:
-            vars(columns).clear()
+            columns.__dict__.clear()
+            if lag is not None:
+                columns._lag = lag
 
     # Changing it. Ids of the dead are ignored, and ids that never existed are an error.
 
@@ -335,7 +338,7 @@ class Battle:
         effects.heal(self._world, ids, amount)
 
     @_command
-    def modify(self, ids: Ids, **stats: Any) -> None:
+    def modify(self, /, ids: Ids, **stats: Any) -> None:
         """Set stats of `UnitType` on these units only. A new `hp` keeps each one's share of it."""
         effects.modify(self._world, ids, stats)
 
@@ -369,7 +372,7 @@ class Battle:
         self._terrain = founding.read_terrain(self._world, self._terrain.layout)
 
     @_command
-    def set_rules(self, **rules: Any) -> None:
+    def set_rules(self, /, **rules: Any) -> None:
         """Change `cap`, `retaliate` or `displace`."""
         setting.set_rules(self._world, rules)
 
@@ -395,10 +398,11 @@ class Battle:
         twin = object.__new__(type(self))
         twin._threads = self._threads
         world = World(self._world.state(), like=self._world)
-        twin._adopt(world, Roster(self._roster.plain()), self._terrain, self._owed)
+        twin._adopt(world, copy.copy(self._roster), self._terrain, self._owed)
         return twin
 
-    __copy__ = copy
+    def __copy__(self) -> Self:
+        return self.copy()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self._restore, (self._snapshot(), self._threads)
@@ -409,7 +413,7 @@ class Battle:
 
     @classmethod
     def _restore(cls, snapshot: Snapshot, threads: int | None = None) -> Self:
-        battle, roster = object.__new__(cls), Roster(snapshot.notes["roster"])
+        battle, roster = object.__new__(cls), Roster.from_plain(snapshot.notes["roster"])
         battle.threads, world = threads, founding.restored_world(snapshot.arrays, roster)
         terrain = founding.read_terrain(world, snapshot.notes["layout"])
         battle._adopt(world, roster, terrain, checks.number("owed", snapshot.notes["owed"], 0, 1))

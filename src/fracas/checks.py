@@ -18,12 +18,13 @@ Flags = NDArray[np.bool_]
 
 def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
     """A real number from `low` to `high`, both included. Never NaN."""
-    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+    plain = type(value) in (int, float)  # Far quicker to tell than a Real.
+    if not plain and (isinstance(value, bool) or not isinstance(value, numbers.Real)):
         raise ValueError(f"{name} must be a number, not {reprlib.repr(value)}")
-    if not low <= value <= high:  # type: ignore[operator]
+    if not low <= value <= high:
         span = f"at least {low:,}" if high == math.inf else f"from {low:,} to {high:,}"
         raise ValueError(f"{name} must be {span}, not {reprlib.repr(value)}")
-    return float(min(value, 1e308)) if isinstance(value, int) else float(value)
+    return float(max(min(value, 1e308), -1e308)) if isinstance(value, int) else float(value)
 
 
 def whole(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> int:
@@ -50,10 +51,15 @@ def array(name: str, value: ArrayLike, kinds: str = "iuf") -> NDArray[Any]:
     return result
 
 
+def for_kernels(values: NDArray[Any], dtype: type) -> NDArray[Any]:
+    """The array itself if it is contiguous, writable and of this dtype, or else such a copy."""
+    return values.astype(dtype, "C", copy=not values.flags.carray)
+
+
 def finite(name: str, value: ArrayLike) -> Floats:
     """Finite numbers of any shape. The result may be the caller's own array."""
-    result: Floats = np.require(array(name, value), np.float64, ["C", "W"])
-    if not np.isfinite(result).all():
+    result = for_kernels(array(name, value), np.float64)
+    if np.count_nonzero(np.isfinite(result)) < result.size:  # On a few, twice as quick as all().
         raise ValueError(f"{name} must be finite, but holds NaN or infinity")
     return result
 
@@ -69,7 +75,9 @@ def point(name: str, value: ArrayLike) -> tuple[float, float]:
 def points(name: str, value: ArrayLike) -> Floats:
     """An (n, 2) array. One point counts as a set of one."""
     result = finite(name, value)
-    if result.shape not in ((0,), (2,)) and result.shape[1:] != (2,):
+    if result.shape[1:] == (2,):
+        return result
+    if result.shape not in ((0,), (2,)):
         raise ValueError(f"{name} must have shape (n, 2), not {result.shape}")
     return result.reshape(-1, 2)
 
@@ -79,7 +87,7 @@ def on_map(name: str, places: ArrayLike, shape: tuple[int, ...]) -> Floats:
     result = points(name, places)
     height, width = shape
     outside = (result < 0) | (result >= (width, height))
-    if outside.any():
+    if np.count_nonzero(outside):
         x, y = result[outside.any(axis=1)][0]
         raise ValueError(f"{name} ({x:g}, {y:g}) is off the map, which is {width} by {height}")
     return result

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fracas.checks import Ints
-from fracas.commands.selection import Ids, as_points, known_ids
+from fracas.commands.selection import Ids, as_points, rows_of
 from fracas.state.records import NONE, State
 from fracas.state.world import World
 
@@ -16,11 +16,11 @@ Column = NDArray[Any]
 
 
 def column(read: Callable[[Any], Column]) -> "cached_property[Column]":
-    """A contiguous copy, made when it is first read after the battle has changed."""
+    """`read` makes a new array. It is called at the first use after the battle has changed."""
 
     def frozen(columns: Any) -> Column:
-        values = np.array(read(columns), order="C")
-        values.flags.writeable = False
+        values = read(columns)
+        values.setflags(write=False)
         return values
 
     frozen.__doc__ = read.__doc__
@@ -30,7 +30,7 @@ def column(read: Callable[[Any], Column]) -> "cached_property[Column]":
 def field(name: str, doc: str, dtype: Any = None) -> "cached_property[Column]":
     def read(columns: "Columns") -> Column:
         values = columns._rows[name]
-        return as_points(values) if values.dtype.kind == "c" else np.asarray(values, dtype)
+        return as_points(values) if values.dtype.kind == "c" else np.array(values, dtype)
 
     read.__doc__ = doc
     return column(read)
@@ -39,12 +39,12 @@ def field(name: str, doc: str, dtype: Any = None) -> "cached_property[Column]":
 class Columns:
     """Columns of one length. Their rows are in no set order, which changes with the battle."""
 
-    __slots__ = ("__dict__", "_frame", "_world")
+    __slots__ = ("__dict__", "_lag", "_world")  # The dict holds only the columns read so far.
     _TABLE: str
 
-    def __init__(self, world: World, frame: Callable[[], float]) -> None:
-        """`frame` tells by how many ticks the picture is behind the battle."""
-        self._world, self._frame = world, frame
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._lag = 0.0  # Ticks by which the picture is behind the battle.
 
     def __len__(self) -> int:
         return int(self._world.used[self._TABLE])
@@ -81,7 +81,8 @@ class Units(Columns):
     def target(self) -> Column:
         """The id of a living enemy, or -1."""
         targets = self._rows["target"].astype(np.int64)
-        return np.where(self._world.rows_of(targets) == NONE, NONE, targets)
+        targets[self._world.rows_of(targets) == NONE] = NONE
+        return targets
 
     @column
     def state(self) -> Column:
@@ -98,12 +99,11 @@ class Units(Columns):
     @column
     def draw_position(self) -> Column:
         """(n, 2) positions for the frame that `battle.update` was last called for."""
-        return self.position - self.velocity * (self._frame() / self._world.clock["tick_rate"])
+        return self.position - self.velocity * (self._lag / self._world.clock["tick_rate"])
 
     def rows(self, ids: Ids) -> Ints:
         """The row of each id, in the shape of `ids`. It is -1 for the dead, and for -1."""
-        wanted = known_ids(self._world, "ids", ids, NONE)
-        return self._world.rows_of(wanted.reshape(-1)).reshape(wanted.shape)[()]
+        return rows_of(self._world, "ids", ids, NONE)[()]
 
 
 class Loot(Columns):
@@ -140,10 +140,10 @@ class Projectiles(Columns):
     @column
     def draw_position(self) -> Column:
         """(n, 2) positions for the frame that `battle.update` was last called for."""
-        return self.position + (as_points(self._rows["previous"]) - self.position) * self._frame()
+        return self.position + (as_points(self._rows["previous"]) - self.position) * self._lag
 
 
 def states(units: Column) -> Column:
-    state = (units["velocity"] != 0) * np.uint8(State.MOVING)
-    state[units["engaged"]], state[units["fleeing"]] = State.FIGHTING, State.FLEEING
+    state = (units["velocity"] != 0) * np.uint8(State.MOVING.value)
+    state[units["engaged"]], state[units["fleeing"]] = State.FIGHTING.value, State.FLEEING.value
     return state

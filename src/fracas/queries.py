@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from fracas import checks, grid, limits
 from fracas.checks import Floats, Ints
 from fracas.columns import states
-from fracas.commands.selection import Ids, known_ids, one_id
+from fracas.commands.selection import Ids, one_id, rows_of
 from fracas.engine.stages.indexing import refresh_grid
 from fracas.jit import helper, kernel
 from fracas.paths.search import is_kept, waypoint
@@ -34,10 +34,10 @@ def within(
 
 
 def nearest(world: World, ids: Ids, k: int, allies: bool, max_distance: float) -> Ints:
-    rows = world.rows_of(known_ids(world, "ids", ids).reshape(-1))
+    rows = rows_of(world, "ids", ids).ravel()
     k = checks.whole("k", k, 0, limits.POINTS // max(len(rows), 1))
     allies, limit = checks.flag("allies", allies), checks.number("max_distance", max_distance, 0)
-    found = np.full((len(rows), k), NONE, np.int64)
+    found = np.empty((len(rows), k), np.int64)
     if k:
         _nearest(world, rows, allies, min(limit, float(limits.DISTANCE)), found, np.empty(k))
     return found
@@ -49,10 +49,8 @@ def explain(world: World, roster: Roster, unit_id: int) -> dict[str, Any]:
         return {"id": unit_id, "alive": False}
     units = world.table("units")
     unit, order = units[row], Order(units["order"][row])
-    target, quarry = (
-        int(other) if world.rows_of(np.array([other], np.int64))[0] != NONE else NONE
-        for other in (unit["target"], unit["quarry"])
-    )
+    others = np.array([unit["target"], unit["quarry"]], np.int64)
+    target, quarry = np.where(world.rows_of(others) == NONE, NONE, others).tolist()
     has_post = Order.ADVANCE <= order <= Order.STAND or order == Order.MOVE
     return {
         "id": unit_id,
@@ -81,9 +79,8 @@ def _path(world: World, unit: Any) -> list[tuple[float, float]]:
     if unit["way"] == Way.STRAIGHT:
         return [_pair(unit["aim"])]
     points = np.empty(len(world.rooms), np.complex128)
-    return [
-        _pair(point) for point in points[: _list_waypoints(world, int(unit["waypoint"]), points)]
-    ]
+    count = _list_waypoints(world, int(unit["waypoint"]), points)
+    return [_pair(point) for point in points[:count]]
 
 
 @kernel
@@ -116,7 +113,7 @@ def _nearest(
     refresh_grid(world)
     for index in range(len(rows)):
         radius, inner = min(_FIRST_GUESS, limit), -1.0
-        distances[:] = math.inf
+        found[index][:], distances[:] = NONE, math.inf
         while rows[index] != NONE and inner < min(limit, distances[-1]):
             _gather(world, rows[index], allies, (inner, radius), found[index], distances)
             inner, radius = radius, min(4 * radius, limit)

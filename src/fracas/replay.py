@@ -15,7 +15,7 @@ from fracas.unit_type import UnitType
 
 
 class ReplayMismatch(ValueError):
-    """A replay did not play back as it was recorded. `tick` is the first checked one that differs."""
+    """A replay did not play back as recorded. `tick` is the first checked one that differs."""
 
     def __init__(self, tick: int) -> None:
         super().__init__(tick)
@@ -48,7 +48,8 @@ class Replay:
         """Record no further."""
         if self._live is not None:
             self._end = self._ending()
-            self._live._recorder = self._live = None
+            self._live._recorder = None
+            self._live = None
 
     def play(self) -> Iterator[tuple[Battle, Events]]:
         """Yield a fresh battle as it began, and again after each tick, with that tick's events.
@@ -64,9 +65,9 @@ class Replay:
                     getattr(battle, name)(*arguments, **keywords)
                 except (ValueError, TypeError) as error:
                     raise ReplayMismatch(battle.tick) from error
-            if battle.tick >= last_tick and battle.checksum() != last_checksum:
-                raise ReplayMismatch(battle.tick)
             over = battle.tick >= last_tick
+            if over and battle.checksum() != last_checksum:
+                raise ReplayMismatch(battle.tick)
             yield battle, events
             if over:
                 return
@@ -84,7 +85,7 @@ class Replay:
         return None
 
     def save(self, path: saves.PathName) -> None:
-        """Write all that has been recorded so far. If that fails, any old file is left as it was."""
+        """Write all that is recorded so far. If that fails, any old file is left as it was."""
         start = self._start._snapshot()
         record = {"calls": self._calls, "checksums": self._checksums, "end": self._ending()}
         saves.write(path, "replay", Snapshot(start.arrays, start.notes | record))
@@ -126,7 +127,7 @@ def _plain(value: Any) -> Any:
     if isinstance(value, UnitType):
         return {"UnitType": [dataclasses.asdict(value)]}
     if isinstance(value, Set):
-        return sorted(value)
+        return list(value)
     array = np.asarray(value)
     return array.astype(np.float64).tolist() if array.dtype.kind in "fO" else array.tolist()
 

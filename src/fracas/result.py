@@ -36,23 +36,16 @@ class Result:
 def read_result(world: World, roster: Roster) -> Result:
     """The result as it stands. A battle that could go on has timed out."""
     clock, units = world.clock, world.table("units")
-    survivors, hp_left = (
-        dict(
-            zip(
-                roster.teams,
-                np.bincount(units["team"], weights, len(roster.teams)).tolist(),
-                strict=True,
-            )
-        )
-        for weights in (None, units["hp"])
-    )
+    counts = np.bincount(units["team"], minlength=len(roster.teams))
+    health = np.bincount(units["team"], units["hp"], len(roster.teams)).astype(float)
+    survivors = dict(zip(roster.teams, counts.tolist(), strict=True))
     won = (world.table("teams")["side"] == clock["winner"]) & (clock["outcome"] == Outcome.VICTORY)
     winners = tuple(team for team, number in roster.teams.items() if won[number])
     return Result(
         winner=next((team for team in winners if survivors[team]), None),
         reason=_REASONS[int(clock["outcome"])],
         survivors=survivors,
-        hp_left=hp_left,
+        hp_left=dict(zip(roster.teams, health.tolist(), strict=True)),
         seconds=float(clock["decided_at" if clock["outcome"] else "tick"] / clock["tick_rate"]),
         winners=winners,
     )

@@ -4,9 +4,10 @@ import json
 import os
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
+from zipfile import ZipFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,22 +27,24 @@ class Snapshot(NamedTuple):
 def write(path: PathName, what: str, snapshot: Snapshot) -> None:
     """Write beside the path and then swap, so that a failure leaves the old file whole."""
     header = {"format": f"fracas {what}", "version": VERSION, "notes": snapshot.notes}
-    arrays = snapshot.arrays | {"header": np.frombuffer(json.dumps(header).encode(), np.uint8)}
+    arrays: dict[str, Any] = dict(snapshot.arrays)
+    arrays["header"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
     arrays["digest"] = np.frombuffer(_digest(arrays), np.uint8)
     if sum(array.nbytes for array in arrays.values()) > limits.SAVE_BYTES - 2**20:
         raise ValueError(f"{path}: a {what} may unpack to at most {limits.SAVE_BYTES:,} bytes")
-    target = Path(path).resolve()
-    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
+    target = _checked(path).resolve()
+    draft = target.parent / f".{uuid.uuid4().hex}.tmp"
     try:
         with draft.open("xb") as file:
-            np.savez_compressed(file, allow_pickle=False, **arrays)
+            np.savez_compressed(file, **arrays)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
     except OSError as error:
         raise type(error)(error.errno, error.strerror or str(error), str(path)) from error
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):  # It is gone already unless something failed.
+            draft.unlink()
 
 
 @contextmanager
@@ -55,9 +58,19 @@ def reading(path: PathName, what: str) -> Iterator[Snapshot]:
         raise ValueError(f"{path} cannot be read as a fracas {what}: {error}") from error
 
 
+def _checked(path: Any) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise ValueError(f"path must be a file's name, not {type(path).__name__}")
+    return Path(path)
+
+
 def _read(path: PathName, what: str) -> Snapshot:
-    with Path(path).open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
-        if sum(member.file_size for member in archive.zip.infolist()) > limits.SAVE_BYTES:
+    with (
+        _checked(path).open("rb") as file,
+        np.lib.npyio.NpzFile(file, allow_pickle=False) as archive,
+    ):
+        members = cast(ZipFile, archive.zip).infolist()
+        if sum(member.file_size for member in members) > limits.SAVE_BYTES:
             raise ValueError(f"it unpacks to more than {limits.SAVE_BYTES:,} bytes")
         arrays = dict(archive)
     if "header" not in arrays or "digest" not in arrays:
@@ -66,7 +79,7 @@ def _read(path: PathName, what: str) -> Snapshot:
     if header["format"] != f"fracas {what}":
         raise ValueError(f"it is a {header['format']!r}")
     if header["version"] != VERSION:
-        raise ValueError(f"it has format version {header['version']!r}; upgrade fracas to read it")
+        raise ValueError(f"it has format version {header['version']!r}, and this fracas {VERSION}")
     if arrays.pop("digest").tobytes() != _digest(arrays):
         raise ValueError("it is damaged")
     del arrays["header"]

@@ -5,8 +5,16 @@ from dataclasses import KW_ONLY
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, field_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    field_validator,
+    model_validator,
+)
 from pydantic.dataclasses import dataclass
+from pydantic_core import ArgsKwargs
 
 from fracas import limits
 
@@ -109,6 +117,17 @@ class UnitType:
     cost: Annotated[Amount, Field(gt=0)] | None = described(
         None, "His price, for an army that gives a `budget`."
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_arguments(cls, call: Any) -> Any:
+        """So that an error names a positional argument, and does not just number it."""
+        if not isinstance(call, ArgsKwargs):
+            return call
+        named, keywords = dict(zip(cls.__match_args__, call.args, strict=False)), call.kwargs or {}
+        if len(named) < len(call.args) or named.keys() & keywords.keys():
+            return call
+        return ArgsKwargs((), named | keywords)
 
     @field_validator("loot", "loot_tables")
     @classmethod

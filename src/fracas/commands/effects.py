@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fracas import checks, limits
+from fracas import checks
 from fracas.checks import Floats, Ints
 from fracas.commands.placing import out_of_walls
 from fracas.commands.posts import Vectors
-from fracas.commands.selection import Ids, as_vectors, one_id, select
+from fracas.commands.selection import Ids, as_vectors, one_id, select, tamed
 from fracas.engine.common.errands import begin_errand, drop_target
 from fracas.engine.common.wounds import wound
 from fracas.engine.driver import run_ticks
@@ -20,7 +20,6 @@ from fracas.state.records import NONE, Order, Unit
 from fracas.state.roster import STATS, fields_for, note_mechanics
 from fracas.state.world import World
 from fracas.unit_type import UnitType
-from fracas.vectors import length, resized
 
 
 def damage(world: World, ids: Ids, amount: ArrayLike, by: int | None) -> None:
@@ -41,15 +40,15 @@ def heal(world: World, ids: Ids, amount: ArrayLike) -> None:
 
 def modify(world: World, ids: Ids, stats: dict[str, Any]) -> None:
     rows, units = select(world, ids).rows, world.units
-    for stat in stats.keys() - STATS:
-        raise ValueError(f"{stat} is not a stat that can be modified: {', '.join(STATS)}")
+    for stat in stats:
+        if stat not in STATS:
+            raise ValueError(f"{stat} is not a stat that can be modified: {', '.join(STATS)}")
     checked = UnitType("modified", **stats)
     if "hp" in stats:
         share = units["hp"][rows] / units["max_hp"][rows]
         units["hp"][rows] = np.maximum(share * checked.hp, np.finfo(float).smallest_subnormal)
     for field, value in fields_for(world, checked, stats).items():
         units[field][rows] = value
-    note_mechanics(world, checked)
     _adjust(world, rows)
 
 
@@ -61,9 +60,7 @@ def place(world: World, ids: Ids, positions: ArrayLike) -> None:
 
 def push(world: World, ids: Ids, offset: ArrayLike) -> None:
     chosen = select(world, ids)
-    offsets = chosen.vectors("offset", offset)
-    checks.number("offset", np.abs(offsets.view(np.float64)).max(initial=0), 0, limits.AMOUNT)
-    _push(world, chosen.rows, offsets)
+    _push(world, chosen.rows, chosen.vectors("offset", offset))
 
 
 def remove(world: World, ids: Ids) -> None:
@@ -87,10 +84,11 @@ def _adjust(world: World, rows: Ints) -> None:
     """Bring units into line with their new stats."""
     for row in rows:
         unit = world.units[row]
+        note_mechanics(world, unit)
         unit.settled, unit.blow_at = False, min(unit.blow_at, world.clock.tick + unit.cooldown)
         if unit.target != NONE and not unit.damage:
             drop_target(world, unit)
-        elif not (unit.speed and unit.damage) and unit.order == Order.SEEK:
+        elif not unit.speed or (not unit.damage and unit.order == Order.SEEK):
             unit.sees_quarry = False
             begin_errand(world, unit)
 
@@ -109,7 +107,7 @@ def teleport(world: World, rows: Ints, places: Vectors) -> None:
 def _push(world: World, rows: Ints, offsets: Vectors) -> None:
     for index in range(len(rows)):
         unit = world.units[rows[index]]
-        offset = resized(offsets[index], min(length(offsets[index]), limits.DISTANCE))
+        offset = tamed(offsets[index])
         if offset:
             _move_to(world, unit, slide(world, unit.position, offset, unit.radius))
             unit.arrived &= unit.order != Order.GUARD
@@ -118,7 +116,7 @@ def _push(world: World, rows: Ints, offsets: Vectors) -> None:
 @helper
 def _move_to(world: World, unit: Unit, position: complex) -> None:
     unit.position, unit.settled, unit.look_at, unit.plan_at = position, False, 0, 0
-    unit.record = np.inf
+    unit.record, unit.order_key = np.inf, 0
 
 
 @kernel

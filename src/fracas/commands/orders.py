@@ -1,15 +1,16 @@
 """Telling units what to do."""
 
 import math
+import zlib
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from fracas import checks, formations, limits
-from fracas.checks import Ints
+from fracas.checks import Floats, Ints
 from fracas.commands.posts import Vectors, group_posts
-from fracas.commands.selection import Ids, as_vectors, known_ids, select
+from fracas.commands.selection import Ids, as_points, as_vectors, rows_of, select, tamed
 from fracas.commands.spawning import new_squad
 from fracas.engine.common.errands import begin_errand, drop_target, set_target
 from fracas.jit import helper, kernel
@@ -27,21 +28,29 @@ def send(
     world: World,
     order: Order,
     ids: Ids,
-    to: ArrayLike,
+    to: Any,
     formation: str | None,
     facing: str | float | None,
 ) -> None:
-    chosen, places = select(world, ids), checks.points("to", to)
-    goals = posts = chosen.each("to", _clipped(world, places))
-    if formation is not None or facing is not None:
-        if formation not in (None, *formations.SHAPES) or len(places) != 1:
-            shapes = ", ".join(formations.SHAPES)
-            raise ValueError(f"formation must be one of {shapes}, and needs `to` to be one point")
-        formations.direction(facing or 0)
-    if len(places) == 1 and len(chosen.rows) > 1:
-        posts = group_posts(world, chosen.rows, goals[0], formation or "circle", facing)
-        posts = _clipped(world, posts.view(np.float64).reshape(-1, 2))
-    _send(world, chosen.rows, order.value, posts, goals, new_squad(world))
+    chosen, places = select(world, ids), _clipped(world, checks.points("to", to))
+    rows, goals = chosen.rows, chosen.each("to", places)
+    together = not np.count_nonzero(places != places[:1])
+    shape = "circle" if formation is None else str(formation).lower()
+    if shape not in formations.SHAPES:
+        raise ValueError(f"formation must be one of {', '.join(formations.SHAPES)}: {formation!r}")
+    if not together and (formation is not None or facing is not None):
+        raise ValueError("formation and facing need `to` to be one point")
+    heading = None if facing is None else complex(*formations.direction(facing))
+
+    # Handing out the posts anew would keep a group that is ordered in every frame from resting.
+    wording = f"{order.value} {shape} {heading}".encode()
+    key = zlib.crc32(wording + world.units["id"][rows].tobytes() + goals.tobytes()) | 1
+    if _repeat(world, rows, order.value, key):
+        return
+    posts = goals
+    if together and len(rows) > 1:
+        posts = _clipped(world, as_points(group_posts(world, rows, goals[0], shape, heading)))
+    _send(world, rows, (order.value, key, new_squad(world)), posts, goals)
 
 
 def seek(world: World, ids: Ids) -> None:
@@ -57,15 +66,11 @@ def guard(world: World, ids: Ids, leash: float) -> None:
     _stay(world, rows, Order.GUARD.value, float(leash), new_squad(world))
 
 
-def attack(world: World, ids: Ids, target: Any) -> None:
+def attack(world: World, ids: Ids, target: ArrayLike) -> None:
     chosen = select(world, ids)
-    targets = known_ids(world, "target", target).reshape(-1)
-    target_rows = chosen.each("target", world.rows_of(targets))
-    rows, target_rows = chosen.rows[target_rows != NONE], target_rows[target_rows != NONE]
-    sides = world.units["side"]
-    if (sides[rows] == sides[target_rows]).any():
+    target_rows = chosen.each("target", rows_of(world, "target", target).ravel())
+    if not _attack(world, chosen.rows, target_rows):
         raise ValueError("target must be an enemy of the units that are ordered onto it")
-    _attack(world, rows, target_rows)
 
 
 def steer(world: World, ids: Ids, velocity: ArrayLike, fight: bool) -> None:
@@ -74,9 +79,10 @@ def steer(world: World, ids: Ids, velocity: ArrayLike, fight: bool) -> None:
     _steer(world, chosen.rows, order.value, chosen.vectors("velocity", velocity))
 
 
-def _clipped(world: World, places: Any) -> Vectors:
+def _clipped(world: World, places: Floats) -> Vectors:
     """A place off the map is just one more that cannot be reached."""
-    return as_vectors(np.clip(places, _INSET, np.subtract(world.ground.shape[::-1], _INSET)))
+    height, width = world.ground.shape
+    return as_vectors(np.minimum(np.maximum(places, _INSET), (width - _INSET, height - _INSET)))
 
 
 @helper
@@ -90,13 +96,29 @@ def _obey(world: World, unit: Unit, order: int) -> None:
     if unit.order != order:
         unit.look_at, unit.quarry, unit.sees_quarry = 0, NONE, False
     unit.order, unit.leash, unit.record = order, math.inf, math.inf
-    unit.arrived = unit.stranded = False
+    unit.arrived, unit.stranded, unit.order_key = False, False, 0
     begin_errand(world, unit)
 
 
 @kernel
-def _send(world: World, rows: Ints, order: int, posts: Vectors, goals: Vectors, squad: int) -> None:
-    spread = 0.0
+def _repeat(world: World, rows: Ints, order: int, key: int) -> bool:
+    """If all have this very order already they keep their posts, and True is returned."""
+    for row in rows:
+        if world.units[row].order_key != key:
+            return False
+    for row in rows:
+        unit = world.units[row]
+        if order == Order.MOVE and unit.target != NONE:  # He had arrived, and was drawn off.
+            _obey(world, unit, order)
+            unit.order_key = key
+    return True
+
+
+@kernel
+def _send(
+    world: World, rows: Ints, bidding: tuple[int, int, int], posts: Vectors, goals: Vectors
+) -> None:
+    (order, key, squad), spread = bidding, 0.0
     for index in range(len(rows)):
         if goals[index] != posts[index]:
             spread = max(
@@ -108,7 +130,7 @@ def _send(world: World, rows: Ints, order: int, posts: Vectors, goals: Vectors, 
         if region_of(world, post) != NONE:
             post = slide(world, post, 0j, unit.radius)  # Clear of the wall, where he can stand.
         unit.goal = post if goals[index] == posts[index] else goals[index]
-        unit.post, unit.spread, unit.squad = post, spread, squad
+        unit.post, unit.spread, unit.squad, unit.order_key = post, spread, squad, key
         if unit.speed and unit.target == NONE and not can_walk(world, unit.position, post):
             unit.ask_at = 0
 
@@ -117,7 +139,8 @@ def _send(world: World, rows: Ints, order: int, posts: Vectors, goals: Vectors, 
 def _stay(world: World, rows: Ints, order: int, leash: float, squad: int) -> None:
     for row in rows:
         unit = world.units[row]
-        if unit.order == order and order == Order.SEEK:
+        if unit.order == order:  # A guard keeps his post, or each repeat would lengthen the leash.
+            unit.leash = leash
             continue
         _obey(world, unit, order)
         unit.post = unit.goal = slide(world, unit.position, 0j, unit.radius)
@@ -125,21 +148,27 @@ def _stay(world: World, rows: Ints, order: int, leash: float, squad: int) -> Non
 
 
 @kernel
-def _attack(world: World, rows: Ints, target_rows: Ints) -> None:
+def _attack(world: World, rows: Ints, target_rows: Ints) -> bool:
+    """Returns False, with nothing changed, if any target is a friend."""
     for index in range(len(rows)):
-        unit, target = world.units[rows[index]], world.units[target_rows[index]]
-        repeated = unit.order == Order.ATTACK and unit.target == target.id
-        if unit.damage > 0 and not unit.fleeing and not repeated:
+        row = target_rows[index]
+        if row != NONE and world.units[row].side == world.units[rows[index]].side:
+            return False
+    for index in range(len(rows)):
+        unit, row = world.units[rows[index]], target_rows[index]
+        if row == NONE or not unit.damage or unit.fleeing:
+            continue
+        if unit.order != Order.ATTACK or unit.target != world.units[row].id:
             _obey(world, unit, Order.ATTACK.value)
-            set_target(world, unit, target_rows[index], Claim.ORDERED)
+            set_target(world, unit, row, Claim.ORDERED)
             unit.engaged = False
+    return True
 
 
 @kernel
 def _steer(world: World, rows: Ints, order: int, velocities: Vectors) -> None:
     for index in range(len(rows)):
-        unit, velocity = world.units[rows[index]], velocities[index]
+        unit = world.units[rows[index]]
         if unit.order != order:
             _obey(world, unit, order)
-        largest = max(abs(velocity.real), abs(velocity.imag))
-        unit.aim = velocity * (limits.DISTANCE / largest) if largest > limits.DISTANCE else velocity
+        unit.aim = tamed(velocities[index])

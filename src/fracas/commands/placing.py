@@ -10,8 +10,9 @@ from fracas.vacancies import fill_circles, move_to_free, new_shortcuts
 
 def out_of_walls(name: str, walkable: Flags, places: Floats) -> Floats:
     """Places on the map, with each that is inside a wall moved to the nearest walkable tile."""
-    walled = ~stand_on(walkable, places)
-    if not walled.any():
+    tiles = places.astype(np.int64)
+    walled = ~walkable[tiles[:, 1], tiles[:, 0]]
+    if not np.count_nonzero(walled):
         return places
     places, moved = places.copy(), places[walled]
     if move_to_free(walkable, new_shortcuts(walkable), moved, False) < len(moved):
@@ -22,7 +23,7 @@ def out_of_walls(name: str, walkable: Flags, places: Floats) -> Floats:
 
 def stand_on(allowed: Flags, places: Floats) -> Flags:
     """Which places are on the map, and on an allowed tile."""
-    inside: Flags = ((places >= 0) & (places < allowed.shape[::-1])).all(axis=1)
+    inside = np.asarray(((places >= 0) & (places < allowed.shape[::-1])).all(axis=1))
     x, y = places[inside].astype(np.int64).T
     inside[inside] = allowed[y, x]
     return inside

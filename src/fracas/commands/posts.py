@@ -14,6 +14,7 @@ from fracas.jit import kernel
 from fracas.paths.distances import distances_from
 from fracas.paths.rooms import nearest_in_region, region_of
 from fracas.state.world import World
+from fracas.vectors import length
 
 Vectors = NDArray[np.complex128]
 
@@ -21,14 +22,14 @@ _DETOUR = 1.25  # A post may be this much farther to walk to than the formation 
 
 
 def group_posts(
-    world: World, rows: Ints, goal: complex, shape: str, facing: str | float | None
+    world: World, rows: Ints, goal: complex, shape: str, facing: complex | None
 ) -> Vectors:
     """One post for each row, such that few paths cross on the way there."""
     starts, radius = world.units["position"][rows], float(world.units["radius"][rows].max())
     anchor = _anchor(world, rows, goal)
     march = anchor - complex(math.fsum(starts.real), math.fsum(starts.imag)) / len(rows)
-    march = march / math.sqrt(march.real**2 + march.imag**2) if march else 1 + 0j
-    heading = march if facing is None else complex(*formations.direction(facing))
+    march = march / length(march) if length(march) else 1 + 0j
+    heading = march if facing is None else facing
     layout = formations.formation(shape, len(rows), spacing=formations.SPACING * radius)
     places = as_points(_turned(as_vectors(layout), heading) + anchor)
     extent = float(np.sqrt((layout**2).sum(axis=1)).max())

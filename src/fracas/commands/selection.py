@@ -6,19 +6,22 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fracas import checks
-from fracas.checks import Ints
+from fracas import checks, limits
+from fracas.checks import Floats, Ints
+from fracas.jit import helper, kernel
+from fracas.state.ids import row_of
 from fracas.state.records import NONE
 from fracas.state.world import World
+from fracas.vectors import scaled
 
 Ids = ArrayLike | Set[int]
 
 
 class Selection(NamedTuple):
-    """The living among some ids, each once."""
+    """The living among some ids, each once and in order of id."""
 
     rows: Ints
-    picked: Ints  # Where each stood among the ids.
+    picked: Ints | slice  # Where each stood among the ids.
     given: int
 
     def each(self, name: str, values: NDArray[Any]) -> NDArray[Any]:
@@ -31,7 +34,7 @@ class Selection(NamedTuple):
 
     def amounts(self, name: str, value: ArrayLike) -> NDArray[Any]:
         amounts = checks.finite(name, value)
-        if amounts.ndim > 1 or (amounts < 0).any():
+        if amounts.ndim > 1 or np.count_nonzero(amounts < 0):
             raise ValueError(f"{name} must be a number of at least 0, or one for each id")
         return self.each(name, amounts.reshape(-1))
 
@@ -40,40 +43,69 @@ class Selection(NamedTuple):
 
 
 def as_vectors(points: NDArray[Any]) -> NDArray[np.complex128]:
-    return points.view(np.complex128).reshape(-1)
+    return points.view(np.complex128).ravel()
 
 
 def as_points(vectors: NDArray[Any]) -> NDArray[np.float64]:
     return np.array(vectors, np.complex128).view(np.float64).reshape(-1, 2)
 
 
-def known_ids(world: World, name: str, value: Ids, lowest: int = 0) -> Ints:
-    """Ids, in their own shape, of units that live or once did."""
-    ids = checks.array(name, sorted(value) if isinstance(value, Set) else value)
-    if ids.dtype.kind == "f" and (ids != np.floor(ids)).any():
-        raise ValueError(f"{name} must be whole numbers")
-    if ids.size and (ids.min() < lowest or ids.max() >= world.clock["next_id"]):
-        stranger = ids.min() if ids.min() < lowest else ids.max()
-        raise ValueError(f"{name}: no unit has ever had the id {stranger}")
-    return np.array(ids, np.int64, order="C")
+@helper
+def tamed(vector: complex) -> complex:
+    """A caller's vector, shortened if it is longer than any map, so that nothing overflows."""
+    largest = max(abs(vector.real), abs(vector.imag))
+    return scaled(vector, limits.DISTANCE / largest) if largest > limits.DISTANCE else vector
+
+
+def rows_of(world: World, name: str, value: Ids, lowest: int = 0) -> Ints:
+    """The row of each id, in the shape of the ids. It is NONE for the dead."""
+    return _look_up(world, name, value, lowest)[1]
 
 
 def one_id(world: World, name: str, value: Any, lowest: int = 0) -> tuple[int, int]:
     """A single id, and its row or NONE."""
-    ids = known_ids(world, name, value, lowest).reshape(-1)
-    if len(ids) != 1:
-        raise ValueError(f"{name} must be one id, not {len(ids)}")
-    return int(ids[0]), int(world.rows_of(ids)[0])
+    ids, rows, _ = _look_up(world, name, value, lowest)
+    if ids.size != 1:
+        raise ValueError(f"{name} must be one id, not {ids.size}")
+    return int(ids.item()), rows.item()
 
 
 def select(world: World, value: Ids) -> Selection:
     """The dead are left out without complaint, since a player's selection goes stale."""
-    ids = known_ids(world, "ids", value)
+    ids, rows, in_order = _look_up(world, "ids", value, 0)
     if ids.ndim > 1:
         raise ValueError(f"ids must be one id or a flat list of them, but has shape {ids.shape}")
-    ids = ids.reshape(-1)
-    rows = world.rows_of(ids)
-    picked = (rows != NONE).nonzero()[0]
-    if len(ids) > 1 and not (ids[1:] > ids[:-1]).all():
-        picked = picked[np.unique(ids[picked], return_index=True)[1]]
-    return Selection(rows[picked], picked, len(ids))
+    rows = rows.ravel()
+    if in_order:
+        return Selection(rows, slice(None), len(rows))
+    picked = np.unique(ids, return_index=True)[1]
+    picked = picked[rows[picked] != NONE]
+    return Selection(rows[picked], picked, len(rows))
+
+
+def _look_up(world: World, name: str, value: Ids, lowest: int) -> tuple[NDArray[Any], Ints, bool]:
+    """The ids, their rows, and whether they all live and rise. Each must have been given out."""
+    if not isinstance(value, np.ndarray | int) and isinstance(value, Set):
+        value = list(value)
+    ids = checks.array(name, value)
+    if ids.dtype.kind == "f" and (ids != np.floor(ids)).any():
+        raise ValueError(f"{name} must be whole numbers")
+    # Floats hold every id exactly, and a number too large for one cannot wrap round to a small one.
+    wanted, rows = checks.for_kernels(ids, np.float64).ravel(), np.empty(ids.shape, np.int64)
+    stranger, in_order = _find_rows(world, wanted, lowest, rows.ravel())
+    if stranger != NONE:
+        raise ValueError(f"{name}: no unit has ever had the id {ids.flat[stranger]}")
+    return ids, rows, in_order
+
+
+@kernel
+def _find_rows(world: World, ids: Floats, lowest: int, rows: Ints) -> tuple[int, bool]:
+    """Returns the index of an id that never was, or NONE; and whether they all live and rise."""
+    in_order = True
+    for index in range(len(ids)):
+        if not lowest <= ids[index] < world.clock.next_id:
+            return index, False
+        rows[index] = row_of(world, int(ids[index]))
+        if rows[index] == NONE or (index > 0 and ids[index] <= ids[index - 1]):
+            in_order = False
+    return NONE, in_order

@@ -25,8 +25,9 @@ _CHANGEABLE = ("cap", "retaliate", "displace")
 
 
 def set_rules(world: World, rules: dict[str, Any]) -> None:
-    for name in rules.keys() - _CHANGEABLE:
-        raise ValueError(f"{name} is not a rule that can be changed: {', '.join(_CHANGEABLE)}")
+    for name in rules:
+        if name not in _CHANGEABLE:
+            raise ValueError(f"{name} is not a rule that can be changed: {', '.join(_CHANGEABLE)}")
     checked = Rules(**rules)
     for name in rules:
         world.clock[name] = cap_number(checked.cap) if name == "cap" else getattr(checked, name)
@@ -59,9 +60,8 @@ def set_walkable(world: World, tiles: ArrayLike, value: bool, transparent: bool 
     places, loot = as_points(world.table("units")["position"]), world.table("piles").copy()
     walled_in = np.flatnonzero(~stand_on(walkable, places))
     refuges = out_of_walls("tiles", walkable, places[walled_in])
-    loot["x"], loot["y"] = out_of_walls(
-        "tiles", walkable, np.column_stack((loot["x"], loot["y"])) + 0.5
-    ).T
+    centres = np.column_stack((loot["x"], loot["y"])) + 0.5
+    loot["x"], loot["y"] = out_of_walls("tiles", walkable, centres).T
 
     world.ground[y, x], world.walkable = bits, walkable
     _remeasure_clearance(world, x, y)
@@ -91,10 +91,8 @@ def _rethink_ways(world: World) -> None:
     for row in range(world.used.units):
         unit = world.units[row]
         begin_errand(world, unit)
-        unit.look_at, unit.record = 0, np.inf
-        if unit.stranded and region_of(world, unit.goal) == region_of(
-            world, unit.position
-        ):
+        unit.look_at, unit.record, unit.order_key = 0, np.inf, 0
+        if unit.stranded and region_of(world, unit.goal) == region_of(world, unit.position):
             unit.post, unit.arrived, unit.stranded = unit.goal, False, False
             if unit.order == Order.STAND:
                 drop_target(world, unit)

@@ -1,14 +1,18 @@
 """New units."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from fracas import checks, limits
 from fracas.checks import Floats, Ints
 from fracas.commands.placing import fit, out_of_walls, region_round
+from fracas.commands.posts import Vectors
 from fracas.commands.selection import Selection, as_vectors
 from fracas.formations import direction
-from fracas.state.roster import Roster
+from fracas.jit import kernel
+from fracas.state.roster import Roster, note_mechanics
 from fracas.state.world import World
 from fracas.unit_type import UnitType
 
@@ -34,31 +38,38 @@ def spawn(
     if not isinstance(team, str) or not 0 < len(team) <= limits.NAME:
         raise ValueError(f"team must be a name of 1 to {limits.NAME} characters, not {team!r:.250}")
     ids = np.arange(first_id, first_id + count)
+    health = np.full(count, unit_type.hp)
     if hp is not None:
-        hp = Selection(ids, ids - first_id, count).amounts("hp", hp)
-        if ((hp <= 0) | (hp > unit_type.hp)).any():
+        health = Selection(ids, slice(None), count).amounts("hp", hp)
+        if ((health <= 0) | (health > unit_type.hp)).any():
             raise ValueError(f"hp must be above 0 and at most the unit type's {unit_type.hp:g}")
     heading = complex(*direction(facing))
 
-    recruit = roster.enlist(world, unit_type, str(team)).copy()
-    recruit["team"], recruit["squad"], recruit["facing"] = (
-        roster.teams[team],
-        new_squad(world),
-        heading,
+    recruit, first = roster.enlist(world, unit_type, str(team)), int(world.used["units"])
+    world.reserve("units", first + count)
+    _muster(
+        world, recruit, (roster.teams[team], new_squad(world), heading), as_vectors(places), health
     )
-    recruit["side"], recruit["closed_at"] = (
-        world.teams["side"][roster.teams[team]],
-        world.clock["tick"],
-    )
-    if unit_type.speed and unit_type.damage and not world.clock["tick"]:
-        recruit["ask_at"] = 0  # So that the first tick already sees him march.
-    units = recruit.repeat(count)
-    units["id"], units["position"] = ids, as_vectors(places)
-    if hp is not None:
-        units["hp"] = hp
-    world.append("units", units)
-    world.clock["next_id"] += count
+    world.note_ids(first)
     return ids
+
+
+@kernel
+def _muster(
+    world: World, recruit: Any, banner: tuple[int, int, complex], places: Vectors, health: Floats
+) -> None:
+    """Add copies of a blank row. `banner` is their team, squad and facing."""
+    clock = world.clock
+    for index in range(len(places)):
+        world.units[world.used.units] = recruit[0]
+        unit = world.units[world.used.units]
+        unit.team, unit.squad, unit.facing = banner
+        unit.id, unit.position, unit.hp = clock.next_id, places[index], health[index]
+        unit.side, unit.closed_at = world.teams[unit.team].side, clock.tick
+        if unit.speed and unit.damage and not clock.tick:
+            unit.ask_at = 0  # So that the first tick already sees him march.
+        note_mechanics(world, unit)
+        clock.next_id, world.used.units = clock.next_id + 1, world.used.units + 1
 
 
 def spawning_places(

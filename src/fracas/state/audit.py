@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fracas import limits
-from fracas.paths.lines import WALKABLE
+from fracas.paths.lines import FLOOR, WALKABLE
 from fracas.paths.search import ring_size
 from fracas.state.records import NO_CAP, NONE, Claim, Order, Outcome, Way
 from fracas.state.roster import Roster
@@ -20,7 +20,7 @@ _ON_THE_MAP = {  # Fields that kernels look up on the map.
     "waypoints": ("point",),
 }
 _MAY_BE_INFINITE = {"leash", "nearest", "record", "toughest", "low", "distance", "score"}
-_LARGEST = 1e308
+_LARGEST, _LONGEST = 1e308, 1e9
 
 
 def audit_arrays(arrays: Arrays, roster: Roster) -> None:
@@ -28,10 +28,7 @@ def audit_arrays(arrays: Arrays, roster: Roster) -> None:
     height, width = arrays["ground"].shape
     for table, array in arrays.items():
         for field in array.dtype.names or ():
-            sound = (
-                ~np.isnan(array[field]) if field in _MAY_BE_INFINITE else np.isfinite(array[field])
-            )
-            _require(sound.all(), f"{table}.{field} is not a number")
+            _require(_is_sound(field, array[field]), f"{table}.{field} holds an impossible value")
     for (table, field), (low, high) in _ranges(arrays, roster).items():
         values = arrays[table][field]
         _require(((low <= values) & (values <= high)).all(), f"{table}.{field} is out of range")
@@ -46,6 +43,10 @@ def audit_arrays(arrays: Arrays, roster: Roster) -> None:
     ]
     _require((ground & WALKABLE).all(), "a unit is inside a wall")
     _require(_distinct(units["id"]), "two units share an id")
+    cleaves = ((units["splash"] > 0) & (units["projectile_speed"] == 0)).any()
+    _require(arrays["clock"]["has_cleavers"] or not cleaves, "a melee splash is not announced")
+    _require((units["side"] == arrays["teams"]["side"][units["team"]]).all(), "a side is wrong")
+    _require((arrays["ground"] <= FLOOR).all(), "a tile is of no known kind")
     _require(arrays["clock"]["looted"] == len(deaths), "loot is still falling")
     items = np.cumsum([0, *arrays["prizes"]["count"]])
     for first, end in arrays["kinds"][["first_prize", "end_prize"]].tolist():
@@ -111,6 +112,7 @@ def _ranges(arrays: Arrays, roster: Roster) -> dict[tuple[str, str], tuple[float
             "radius": (0, limits.RADIUS),
             "cooldown": (1, limits.TICKS),
             "cap": (0, NO_CAP),
+            "hand": (-1, 1),
             "scanned": (0, NO_CAP),
             "order": (0, max(Order)),
             "claim": (0, max(Claim)),
@@ -123,7 +125,7 @@ def _ranges(arrays: Arrays, roster: Roster) -> dict[tuple[str, str], tuple[float
             "splash": distance,
         },
         "deaths": {"team": team, "x": (0, width), "y": (0, height)},
-        "piles": {"item": item, "x": (0, width - 1), "y": (0, height - 1)},
+        "piles": {"count": (1, 2**62), "item": item, "x": (0, width - 1), "y": (0, height - 1)},
         "teams": {"side": team},
         "kinds": {
             **dict.fromkeys(("first_bonus", "end_bonus"), (0, len(arrays["bonuses"]))),
@@ -140,6 +142,16 @@ def _ranges(arrays: Arrays, roster: Roster) -> dict[tuple[str, str], tuple[float
     return {
         (table, field): span for table, fields in tables.items() for field, span in fields.items()
     }
+
+
+def _is_sound(field: str, values: NDArray[Any]) -> bool:
+    if values.dtype.kind == "b":
+        return bool((values.view(np.uint8) <= 1).all())
+    if field in _MAY_BE_INFINITE:
+        return not np.isnan(values).any()
+    if values.dtype.kind == "c":  # Their squares must not overflow.
+        return bool((np.maximum(abs(values.real), abs(values.imag)) <= _LONGEST).all())
+    return bool(np.isfinite(values).all())
 
 
 def _distinct(values: NDArray[Any]) -> bool:

@@ -42,7 +42,9 @@ def restored_world(arrays: Arrays, roster: Roster) -> World:
 
 def read_rules(world: World) -> Rules:
     rules = {field.name: world.clock[field.name].item() for field in dataclasses.fields(Rules)}
-    return Rules(**rules | {"cap": None if rules["cap"] == NO_CAP else rules["cap"]})
+    if rules["cap"] == NO_CAP:
+        rules["cap"] = None
+    return Rules(**rules)
 
 
 def read_terrain(world: World, layout: Any) -> Terrain:

@@ -1,4 +1,4 @@
-"""Loot on the ground: one row for each kind of item on a tile, and a chain of rows for each tile."""
+"""Loot on the ground: a row for each kind of item on a tile, and for each tile a chain of rows."""
 
 import math
 from typing import Any

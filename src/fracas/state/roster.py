@@ -2,12 +2,13 @@
 
 import dataclasses
 import math
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fracas import limits
+from fracas.jit import helper
 from fracas.state import records
 from fracas.state.world import World
 from fracas.unit_type import NOTHING, UnitType
@@ -29,13 +30,29 @@ _AT_BIRTH = {
 class Roster:
     """Each dict maps a name to its number, in order of first use."""
 
-    def __init__(self, plain: dict[str, Any] | None = None) -> None:
-        plain = plain or {"teams": [], "kinds": [], "items": [], "tags": []}
-        self.teams: dict[str, int] = _numbered(plain["teams"])
-        self.items: dict[str, int] = _numbered(plain["items"])
-        self.tags: dict[str, int] = _numbered(plain["tags"])
-        self.kinds: dict[UnitType, int] = _numbered(UnitType(**kind) for kind in plain["kinds"])
+    def __init__(self) -> None:
+        # These dicts are replaced and never changed, so copies of a battle can share them.
+        self.teams: dict[str, int] = {}
+        self.items: dict[str, int] = {}
+        self.tags: dict[str, int] = {}
+        self.kinds: dict[UnitType, int] = {}
         self._recruits: dict[int, NDArray[Any]] = {}
+
+    @classmethod
+    def from_plain(cls, plain: dict[str, Any]) -> Self:
+        """The inverse of `plain`. Raises ValueError for names that no battle could have had."""
+        roster = cls()
+        for what, limit in (
+            ("teams", limits.TEAMS),
+            ("items", limits.ITEMS),
+            ("tags", limits.TAGS),
+        ):
+            if not all(isinstance(name, str) for name in plain[what]):
+                raise ValueError(f"{what} must be names")
+            setattr(roster, what, _extended(what, {}, plain[what], limit))
+        kinds = [UnitType(**kind) for kind in plain["kinds"]]
+        roster.kinds = _extended("kinds", {}, kinds, limits.KINDS)
+        return roster
 
     def plain(self) -> dict[str, Any]:
         """All of it, as JSON can hold it."""
@@ -57,10 +74,11 @@ class Roster:
             self.teams = teams
         number = self.kinds[kind]
         if number not in self._recruits:
-            self._recruits[number] = row = np.zeros(1, records.UNIT)
+            row = np.zeros(1, records.UNIT)
             for field, value in (_AT_BIRTH | fields_for(world, kind, STATS)).items():
                 row[field] = value
-            row["kind"], row["hp"] = number, kind.hp
+            row["kind"] = number
+            self._recruits = self._recruits | {number: row}
         return self._recruits[number]
 
     def _add_kind(self, world: World, kind: UnitType) -> None:
@@ -83,14 +101,10 @@ class Roster:
         world.append("prizes", np.array(prizes, records.PRIZE))
         row = (self._bits(kind.tags), self._bits(kind.prefers), *spans)
         world.append("kinds", np.array([row], records.KIND))
-        note_mechanics(world, kind)
 
     def _bits(self, tags: Any) -> int:
-        return int(
-            np.bitwise_or.reduce(
-                np.left_shift(1, np.array([self.tags[tag] for tag in tags], np.int64))
-            )
-        )
+        bits = sum(1 << self.tags[tag] for tag in set(tags))
+        return bits - 2**64 if bits >= 2**63 else bits  # The field is signed.
 
     def _prizes(self, kind: UnitType) -> list[tuple[float, float, int, int, int]]:
         prizes = [
@@ -124,14 +138,11 @@ def cap_number(cap: int | str | None) -> int:
     return min(cap, records.NO_CAP) if isinstance(cap, int) else records.NO_CAP
 
 
-def note_mechanics(world: World, kind: UnitType) -> None:
+@helper
+def note_mechanics(world: World, unit: records.Unit) -> None:
     """Switch on the stages that cost nothing until someone needs them."""
-    world.clock["has_morale"] |= kind.morale is not None
-    world.clock["has_cleavers"] |= kind.splash > 0 and kind.projectile_speed is None
-
-
-def _numbered(names: Any) -> dict[Any, int]:
-    return {name: number for number, name in enumerate(names)}
+    world.clock.has_morale |= unit.morale > 0
+    world.clock.has_cleavers |= unit.splash > 0 and unit.projectile_speed == 0
 
 
 def _extended(what: str, known: dict[Any, int], names: list[Any], limit: int) -> dict[Any, int]:

@@ -146,7 +146,7 @@ class World(Bundle):
         _raw(getattr(self, name))[first : first + len(rows)] = _raw(rows)
         self.used[name] += len(rows)
         if name == "units":
-            self._note_ids(first)
+            self.note_ids(first)
 
     def reserve(self, name: str, rows: int) -> None:
         """Make a table hold at least this many rows."""
@@ -180,9 +180,9 @@ class World(Bundle):
         for name, (dtype, each) in _PER_UNIT.items():
             setattr(self, name, np.empty(each * len(self.units) + 1, dtype))
         self.grid["fresh"] = False
-        self._note_ids(0)
+        self.note_ids(0)
 
-    def _note_ids(self, first: int) -> None:
+    def note_ids(self, first: int) -> None:
         living = int(self.used["units"])
         noted = int(self.ids_noted) + living - first
         if first == 0 or 2 * noted >= len(self.id_table):
