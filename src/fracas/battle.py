@@ -221,6 +221,8 @@ class Battle:
 
         `on_events` gets the events of each stretch of ticks, many times a second.
         """
+        if on_events is not None and not callable(on_events):
+            raise ValueError(f"on_events must be a function, not {type(on_events).__name__}")
         seconds = min(checks.number("max_seconds", max_seconds, 0), limits.TICKS)
         last = min(self.tick + math.ceil(seconds * self.tick_rate - 1e-9), limits.TICKS)
         while self.tick < last and not self._world.clock["outcome"]:

@@ -20,7 +20,7 @@ _ON_THE_MAP = {  # Fields that kernels look up on the map.
     "waypoints": ("point",),
 }
 _MAY_BE_INFINITE = {"leash", "nearest", "record", "toughest", "low", "distance", "score"}
-_LARGEST, _LONGEST = 1e308, 1e9
+_LONGEST = 1e9  # Of a vector.
 
 
 def audit_arrays(arrays: Arrays, roster: Roster) -> None:
@@ -104,9 +104,9 @@ def _ranges(arrays: Arrays, roster: Roster) -> dict[tuple[str, str], tuple[float
         "units": {
             **dict.fromkeys(("speed", "reach", "sight", "splash", "projectile_speed"), distance),
             **dict.fromkeys(("team", "side"), team),
-            **dict.fromkeys(
-                ("hp", "max_hp", "mass"), (np.finfo(float).smallest_subnormal, _LARGEST)
-            ),
+            **dict.fromkeys(("hp", "max_hp"), (np.finfo(float).smallest_subnormal, limits.AMOUNT)),
+            **dict.fromkeys(("damage", "armor"), (0, limits.AMOUNT)),
+            "mass": (1e-6, 1e9),
             "id": (0, int(arrays["clock"]["next_id"]) - 1),
             "kind": kind,
             "radius": (0, limits.RADIUS),

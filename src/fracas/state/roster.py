@@ -47,7 +47,7 @@ class Roster:
             ("items", limits.ITEMS),
             ("tags", limits.TAGS),
         ):
-            if not all(isinstance(name, str) for name in plain[what]):
+            if type(plain[what]) is not list or any(type(name) is not str for name in plain[what]):
                 raise ValueError(f"{what} must be names")
             setattr(roster, what, _extended(what, {}, plain[what], limit))
         kinds = [UnitType(**kind) for kind in plain["kinds"]]

@@ -1,0 +1,78 @@
+"""What a game that runs for hours needs: flat memory, and no pause to compile."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+from mechanics import BESTIARY, divided
+
+EVERY_CALL = """
+import pickle, sys
+import numpy as np
+import fracas
+from mechanics import everything, meddle
+from numba.core.dispatcher import Dispatcher
+
+def signatures():
+    modules = [module for name, module in sys.modules.items() if name.startswith("fracas")]
+    values = [value for module in modules for value in vars(module).values()]
+    return {value: len(value.signatures) for value in values if isinstance(value, Dispatcher)}
+
+fracas.warm_up()
+warm = signatures()
+assert all(warm.values()), [kernel for kernel, count in warm.items() if not count]
+battle = everything(400, threads=2)
+replay = fracas.Replay(battle)
+battle.update(0.1)
+meddle(battle)
+battle.run(3)
+for ids in (battle.units.id, battle.units.id[::-2], np.int32(0), [], [1.0], range(3)):
+    battle.nearest(ids, np.int8(2), np.True_, 5)
+    battle.advance(ids)
+    battle.guard(ids, 10**9)
+    battle.steer(ids, np.float32([1, 0]))
+    battle.damage(ids, 1, by=np.uint8(0))
+    battle.move(ids, (-5, 3), "line")
+    battle.place(ids, battle.units.position[0])
+    battle.push(ids, (1, 1))
+    battle.attack([], [])
+battle.spawn(battle.kinds[4], "new", battle.units.position[:2] - 50, reachable_from=(9, 9))
+battle.within((1, 1), 4, "red")
+battle.ally("new", "red")
+battle.remove(battle.units.id[:5])
+[battle.explain(unit) for unit in battle.units.id]
+pickle.loads(pickle.dumps(battle)).step()
+assert replay.verify() is None
+battle.terrain.distances((3, 3))
+for count in (5, 5000):
+    fracas.scatter(np.ones((99, 99)), (50, 50), count, max_radius=40)
+for cap in (None, 1, 3):
+    fracas.assign_targets(battle.units.position, battle.units.position[::2], cap, 9)
+assert signatures() == warm, signatures().items() - warm.items()
+"""
+
+
+def test_nothing_compiles_after_warming_up():
+    """In a new process, where no other test has loaded a kernel."""
+    paths = os.pathsep.join([str(Path(__file__).parent), *sys.path])
+    command = [sys.executable, "-c", EVERY_CALL]
+    subprocess.run(command, env=os.environ | {"PYTHONPATH": paths}, check=True)
+
+
+def test_an_endless_battle_stays_flat_though_nobody_picks_up_the_loot():
+    battle, random, sizes, deaths = divided(gap=range(8, 13)), np.random.default_rng(0), [], 0
+    for wave in range(240):
+        for team in ("red", "blue"):
+            room = 60 - np.count_nonzero(battle.units.team == (team == "blue"))
+            kind = BESTIARY[(0, 2, 4)[wave % 3]]
+            battle.spawn(kind, team, random.uniform(0, (40, 21), (room, 2)))
+        battle.move(battle.units.id[:5], random.uniform(0, 21, 2))
+        battle.damage(battle.units.id[::2], 1000)
+        deaths += len(battle.step(20).deaths)
+        sizes.append(sum(member.nbytes for member in vars(battle._world).values() if hasattr(member, "nbytes")))
+    assert deaths > 14_000
+    assert battle.loot.count.sum() > 50_000
+    assert len(battle.loot) <= 2 * 40 * 21
+    assert max(sizes[120:]) - max(sizes[:120]) < deaths  # Less than a byte for each.
