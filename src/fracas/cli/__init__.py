@@ -5,13 +5,17 @@ from typing import Annotated
 
 import typer
 
+from fracas.cli.check import check
 from fracas.cli.common import reporting_errors
 from fracas.cli.run import run
 from fracas.cli.scenarios import scenarios
+from fracas.cli.schema import schema
 
 COMMANDS = (
     run,
     scenarios,
+    check,
+    schema,
 )
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)

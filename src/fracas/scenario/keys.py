@@ -1,6 +1,7 @@
 """Dotted keys, and the overrides that they address."""
 
 import csv
+import json
 import reprlib
 import tomllib
 from collections.abc import Mapping
@@ -10,13 +11,14 @@ from typing import Any
 import numpy as np
 
 from fracas.scenario.faults import Fault, noting, unknown
-from fracas.scenario.plan import TABLES
+from fracas.scenario.plan import GROUNDS, TABLES
 from fracas.scenario.sources import Document
 
 KeyPath = tuple[str | int, ...]
 
 # Overriding one of these takes the others out of its table.
-_ALTERNATIVES = ({"count", "budget"}, {"file", "size", "rows"})
+_ALTERNATIVES = ({"count", "budget"}, set(GROUNDS))
+_DEEPEST = 5  # The parts of units.NAME.loot_tables.0.ITEM
 
 
 def parse_value(text: str) -> Any:
@@ -32,7 +34,11 @@ def parse_value(text: str) -> Any:
 
 
 def dotted(*path: str | int) -> str:
-    return ".".join(f'"{part}"' if "." in str(part) else str(part) for part in path)
+    """The key for a path. As in TOML, an awkward name goes in double quotes."""
+    return ".".join(
+        part if part.isprintable() and "." not in part else json.dumps(part, ensure_ascii=False)
+        for part in map(str, path)
+    )
 
 
 def fields_at(path: KeyPath) -> dict[str, Any]:
@@ -45,16 +51,18 @@ def tidied(value: Any, path: KeyPath = ()) -> Any:
     """A copy in plain lists and dicts, with the format's own keys in lower case."""
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
-    if len(path) > 6:  # Deeper than any valid key, so it is about to be refused.
+    if len(path) > _DEEPEST:  # It is about to be refused, and might be endless.
         return value
     if isinstance(value, list | tuple):
         return [tidied(item, (*path, index)) for index, item in enumerate(value)]
     if isinstance(value, Mapping):
         # Where a key is there in both spellings, the odd one stays and is reported.
-        keys = (key if _spelled(key, path) in value else _spelled(key, path) for key in value)
-        spelled = dict(zip(keys, value.values(), strict=True))
-        table = spelled if len(spelled) == len(value) else value
-        return {key: tidied(item, (*path, key)) for key, item in table.items()}
+        table = {}
+        for given, item in value.items():
+            key = _spelled(given, path)
+            key = given if key in value or key in table else key
+            table[key] = tidied(item, (*path, key))
+        return table
     return value
 
 

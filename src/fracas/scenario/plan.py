@@ -27,6 +27,7 @@ from fracas.unit_type import (
     described,
 )
 
+GROUNDS = ("file", "size", "rows")  # The keys of which a map takes one.
 _ORDERS = ("advance", "move", "hold", "guard")
 
 

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from fracas.scenario.faults import Fault, noting
 from fracas.scenario.keys import KeyPath
-from fracas.scenario.plan import Map, Plan, Surroundings
+from fracas.scenario.plan import GROUNDS, Map, Plan, Surroundings
 from fracas.scenario.sources import Document
 from fracas.scenario.wording import faults_in
 from fracas.terrain import Terrain
@@ -16,18 +16,16 @@ from fracas.unit_type import UnitType
 
 Model = TypeVar("Model")
 
-_GROUNDS = ("file", "size", "rows")
-
 
 def read_terrain(document: Document, folder: Path, faults: list[Fault]) -> Terrain | None:
     """The terrain, or None and more `faults`. A map's file is looked for in `folder`."""
     if "map" not in document or not (table := _checked(Map, document["map"], ("map",), faults)):
         return None
     given = {key: value for key, value in vars(table).items() if value not in (None, ())}
-    grounds = [key for key in _GROUNDS if key in given]
-    marks = {key: names for key, names in given.items() if key not in _GROUNDS}
+    grounds = [key for key in GROUNDS if key in given]
+    marks = {key: names for key, names in given.items() if key not in GROUNDS}
     if len(grounds) != 1:
-        faults.append(Fault("map", f"needs exactly one of {', '.join(_GROUNDS)}"))
+        faults.append(Fault("map", f"needs exactly one of {', '.join(GROUNDS)}"))
         return None
     with noting(faults, f"map.{grounds[0]}"):
         if table.file is not None:

@@ -69,6 +69,17 @@ class Scenario:
         """A new battle, with the file's seed unless one is given."""
         return self._muster(self.seed if seed is None else seed, threads)[0]
 
+    def warnings(self) -> list[Fault]:
+        """What is legal but senseless, such as armies that can never meet.
+
+        It sets the battle up, and so raises as `start` does.
+        """
+        from fracas.scenario.advice import warnings
+
+        battle, armies = self._muster(self.seed, None)
+        places = [battle.units.position[battle.units.rows(ids)] for ids in armies]
+        return list(warnings(self._plan, self._terrain, places))
+
     def _muster(self, seed: int, threads: int | None) -> tuple["Battle", list[Ints]]:
         from fracas.battle import Battle  # Numba is slow to import, and loading needs none of it.
         from fracas.scenario.mustering import muster
