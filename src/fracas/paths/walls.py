@@ -4,7 +4,7 @@ import math
 
 from fracas.jit import helper
 from fracas.paths.lines import Map, in_the_open, is_walkable
-from fracas.vectors import clamp_to_box, length, resized, scaled
+from fracas.vectors import clamp_to_box, cross, dot, length, resized, scaled
 
 _WIDEST = 0.45  # Walls treat no body as wider than this, so that all fit a one-tile gap.
 _THINNEST = 0.01
@@ -45,6 +45,19 @@ def wall_offset(area: Map, point: complex, which: int) -> complex:
     if which == 2 and open_across and open_down and not is_walkable(area, next_x, next_y):
         return complex(across, down)
     return complex(math.inf, 0.0)
+
+
+@helper
+def along_walls(area: Map, position: complex, step: complex, radius: float) -> complex:
+    """A step that would run into a wall, turned along it at its full length."""
+    for which in range(3):
+        offset = wall_offset(area, position, which)
+        if offset.real != math.inf:
+            normal, room = resized(offset, 1.0), max(length(offset) - wall_margin(radius), 0.0)
+            if dot(step, normal) > room:
+                aside = math.sqrt(max(dot(step, step) - room * room, 0.0))
+                step = normal * complex(room, math.copysign(aside, cross(normal, step)))
+    return step
 
 
 @helper

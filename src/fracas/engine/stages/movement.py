@@ -11,7 +11,7 @@ from fracas import grid
 from fracas.dice import mix
 from fracas.engine.common.chance import Purpose, fraction, luck, ticks
 from fracas.jit import helper
-from fracas.paths.walls import far_from_walls, slide, wall_margin, wall_offset
+from fracas.paths.walls import along_walls, far_from_walls, slide, wall_margin, wall_offset
 from fracas.state.records import NONE, Errand, Order, Unit
 from fracas.state.world import CONTACTS, World
 from fracas.vectors import cross, dot, length, resized, scaled
@@ -52,6 +52,8 @@ def _take_step(world: World, row: int, contacts: Contacts) -> None:
     if stride:
         if not far_from_walls(world, unit.position, stride + wall_margin(unit.radius)):
             count = _meet_walls(world, unit, contacts, count)
+            if _passes_walls(unit):
+                wish = along_walls(world, unit.position, wish, unit.radius)
         fastest = max(length(step), stride)
         step += _free_step(world, unit, wish, contacts[:count]) if count else wish
         if count and length(step) > fastest:
@@ -61,6 +63,13 @@ def _take_step(world: World, row: int, contacts: Contacts) -> None:
     end = slide(world, unit.position, step, unit.radius) if step else unit.position
     unit.velocity = scaled(end - unit.position, world.clock.tick_rate)
     unit.position, unit.settled = end, step == 0
+
+
+@helper
+def _passes_walls(unit: Unit) -> bool:
+    """Whether he is on a way that goes on. It was found for a point, so it may graze a corner."""
+    loose = unit.fleeing or Order.STEER <= unit.order <= Order.STEER_PEACEFULLY
+    return not loose and length(unit.aim - unit.position) > wall_margin(unit.radius)
 
 
 @helper
