@@ -8,7 +8,20 @@ from fracas import Battle, Replay, Terrain, UnitType
 
 NAN, INF = float("nan"), float("inf")
 NOT_NUMBERS = [NAN, "1", object(), 1j, True, {"a": 1}]
-IDS = [*NOT_NUMBERS, None, 3, -1, [0, 3], 0.5, INF, 2**32, 2**70, np.uint64(2**63), [[0], [0, 1]], {0, "a"}]
+IDS = [
+    *NOT_NUMBERS,
+    None,
+    3,
+    -1,
+    [0, 3],
+    0.5,
+    INF,
+    2**32,
+    2**70,
+    np.uint64(2**63),
+    [[0], [0, 1]],
+    {0, "a"},
+]
 FLAT_IDS = [*IDS, [[0, 1]]]
 POINT = [*NOT_NUMBERS, 1, (1,), (1, 2, 3), (NAN, 1), (1, INF), ("1", "2"), [(1, 1)] * 3]
 ON_MAP = [(-0.1, 1), (40, 1), (1, 21), (1e300, 1)]
@@ -43,7 +56,11 @@ CALLS = {
     "hold": {"ids": (0, FLAT_IDS)},
     "guard": {"ids": (0, FLAT_IDS), "leash": (1, SIZE)},
     "steer": {"ids": ([0, 1], FLAT_IDS), "velocity": ((1, 0), POINT), "fight": (True, FLAG)},
-    "damage": {"ids": ([0, 1], FLAT_IDS), "amount": (1, [*SIZE, INF]), "by": (2, [3, -2, "0", [0, 1]])},
+    "damage": {
+        "ids": ([0, 1], FLAT_IDS),
+        "amount": (1, [*SIZE, INF]),
+        "by": (2, [3, -2, "0", [0, 1]]),
+    },
     "heal": {"ids": ([0, 1], FLAT_IDS), "amount": (1, [*SIZE, INF])},
     "modify": {
         "ids": (0, FLAT_IDS),
@@ -61,9 +78,22 @@ CALLS = {
         "value": (False, [*FLAG, None]),
         "transparent": (True, FLAG),
     },
-    "set_rules": {"cap": (1, [0, 1.5, "all"]), "retaliate": (False, FLAG), "displace": (False, FLAG)},
-    "within": {"point": ((1, 1), POINT), "radius": (1, SIZE), "enemies_of": ("red", ["pink", 0, []])},
-    "nearest": {"ids": (0, IDS), "k": (1, COUNT), "allies": (True, FLAG), "max_distance": (1, SIZE)},
+    "set_rules": {
+        "cap": (1, [0, 1.5, "all"]),
+        "retaliate": (False, FLAG),
+        "displace": (False, FLAG),
+    },
+    "within": {
+        "point": ((1, 1), POINT),
+        "radius": (1, SIZE),
+        "enemies_of": ("red", ["pink", 0, []]),
+    },
+    "nearest": {
+        "ids": (0, IDS),
+        "k": (1, COUNT),
+        "allies": (True, FLAG),
+        "max_distance": (1, SIZE),
+    },
     "explain": {"id": (0, [*IDS, [0, 1], []])},
     "save": {"path": ("battle", [None, 1])},
 }

@@ -76,8 +76,10 @@ def test_a_shorter_cooldown_tells_at_once():
 
 
 def test_a_splashing_archer_can_be_turned_to_melee():
-    battle = field()
-    bomber = UnitType("bomber", damage=1, cooldown=0, reach=20, sight=20, projectile_speed=9, splash=30)
+    battle = field(cap=None)
+    bomber = UnitType(
+        "bomber", damage=1, cooldown=0, reach=20, sight=20, projectile_speed=9, splash=30
+    )
     bombers = block(battle, bomber, "red", 20, (10, 20))
     block(battle, DUMMY, "blue", 50, (16, 20))
     battle.modify(bombers, projectile_speed=None)

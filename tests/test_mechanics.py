@@ -189,7 +189,9 @@ def test_a_death_behind_a_wall_frightens_nobody():
 
 def drops_of(kind, count=2000):
     battle = field(200, 200)
-    battle.damage(battle.spawn(kind, "red", fracas.formation("block", count, (100, 100), 0, 4)), 100)
+    battle.damage(
+        battle.spawn(kind, "red", fracas.formation("block", count, (100, 100), 0, 4)), 100
+    )
     drops = battle.step().drops
     return {item: drops["unit"][drops["item"] == index] for index, item in enumerate(battle.items)}
 

@@ -50,7 +50,9 @@ def test_each_may_be_sent_to_his_own_place_though_one_is_dead():
     battle.remove(ids[1])
     battle.move(ids[::-1], [(20, 30), (20, 20), (20, 5)])
     battle.step(300)
-    assert read(battle, "position", ids[::2]) == pytest.approx(np.array([(20, 5), (20, 30)]), abs=0.02)
+    assert read(battle, "position", ids[::2]) == pytest.approx(
+        np.array([(20, 5), (20, 30)]), abs=0.02
+    )
 
 
 @pytest.mark.parametrize("gap", [(1,), (1, 2, 3)])
@@ -61,6 +63,18 @@ def test_a_group_goes_round_a_wall_and_through_a_gate(gap):
     battle.step(50 * 30)
     assert distance(battle, ids, (30, 15)).max() < 5
     assert at_rest(battle, ids)
+
+
+def test_nobody_is_caught_on_a_corner():
+    random = np.random.default_rng(0)
+    for _ in range(60):
+        battle = fracas.Battle(fracas.Terrain(random.random((24, 24)) > 0.25))
+        battle.spawn(SOLDIER, "red", (12.5, 12.5))
+        walks = battle.terrain.distances(battle.units.position[0])
+        goal = random.choice(np.argwhere(np.isfinite(walks)))[::-1] + 0.5
+        battle.move(0, goal)
+        battle.step(40 * 30)
+        assert distance(battle, 0, goal) < 0.05
 
 
 def test_a_group_sent_up_to_a_wall_stays_on_its_side():

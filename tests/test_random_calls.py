@@ -55,7 +55,9 @@ def passes_a_wall(transparent, start, end):
 class RandomCalls(RuleBasedStateMachine):
     replay = None
 
-    @initialize(seed=seeds, walls=st.sampled_from([0, 0.1, 0.35]), cap=caps, rate=st.sampled_from([30, 4]))
+    @initialize(
+        seed=seeds, walls=st.sampled_from([0, 0.1, 0.35]), cap=caps, rate=st.sampled_from([30, 4])
+    )
     def begin(self, seed, walls, cap, rate):
         random = np.random.default_rng(seed)
         tiles = random.choice(3, (HEIGHT, WIDTH), p=(0.95 - walls, walls, 0.05))
@@ -127,7 +129,11 @@ class RandomCalls(RuleBasedStateMachine):
         self.battle.remove(self.ids(picks[:2]))
         self.gone.update(self.ids(picks[:2]))
 
-    @rule(tiles=st.lists(points.filter(lambda tile: max(tile) >= 1)), value=st.booleans(), water=st.booleans())
+    @rule(
+        tiles=st.lists(points.filter(lambda tile: max(tile) >= 1)),
+        value=st.booleans(),
+        water=st.booleans(),
+    )
     def set_walkable(self, tiles, value, water):
         self.battle.set_walkable(tiles, value, value or water)
 

@@ -74,7 +74,6 @@ def test_another_process_agrees(hash_seed):
     assert in_another_process(PYTHONHASHSEED=hash_seed) == [fought(), massacre()]
 
 
-
 def test_another_cpu_model_agrees(tmp_path):
     """Compiles the engine once more, and turns off NumPy's choice of instructions too."""
     extensions = np.show_config("dicts")["SIMD Extensions"].get("found", [])

@@ -143,7 +143,9 @@ def odd_values(dtype):
         return [False, True]
     if dtype.kind in "iu":
         info = np.iinfo(dtype)
-        return [value for value in (info.min, -2, -1, 0, 1, 2, 7, 100, info.max) if value >= info.min]
+        return [
+            value for value in (info.min, -2, -1, 0, 1, 2, 7, 100, info.max) if value >= info.min
+        ]
     largest = float(np.finfo(dtype).max)
     reals = [0, 1e-40, -1, 0.5, 23.999, 9999, 1e9, -1e9, largest, -largest, np.inf, -np.inf, np.nan]
     return reals if dtype.kind == "f" else reals + [complex(real, real) for real in reals]
@@ -178,7 +180,8 @@ def searching(battle):
 
 
 @pytest.mark.parametrize(
-    ("prepare", "tables"), [(Battle.copy, None), (searching, ("labels", "frontier", "search", "question"))]
+    ("prepare", "tables"),
+    [(Battle.copy, None), (searching, ("labels", "frontier", "search", "question"))],
 )
 def test_any_value_in_any_field_runs_or_is_refused(battle, prepare, tables):
     """As in a file that was altered and then given a right digest."""
@@ -186,7 +189,9 @@ def test_any_value_in_any_field_runs_or_is_refused(battle, prepare, tables):
     random, outcomes = np.random.default_rng(0), set()
     for table in tables or arrays:
         for name in arrays[table].dtype.names or ():
-            for value in random.permutation(np.array(odd_values(arrays[table].dtype[name]), object))[: 2 * ROUNDS]:
+            for value in random.permutation(
+                np.array(odd_values(arrays[table].dtype[name]), object)
+            )[: 2 * ROUNDS]:
                 altered = arrays[table].copy()
                 chosen = random.random(altered.shape) < random.choice([0.1, 1])
                 altered[name][chosen] = value
