@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import scenario_reference
 from shared_files import shared
 
 import fracas
@@ -195,3 +196,9 @@ def test_a_file_wins_over_a_builtin_and_a_folder_does_not(tmp_path, monkeypatch)
     assert [Scenario.load(name).armies[0].count for name in ("gate", "Hundred")] == [9, 100]
     with pytest.raises(ValueError, match="did you mean 'hundred'"):
         Scenario.load("hundrd")
+
+
+def test_the_example_of_the_manual_is_sound(tmp_path):
+    page = scenario_reference.PAGE.read_text(encoding="utf-8")
+    (tmp_path / "example.toml").write_text(page.split("```toml")[1].split("```")[0])
+    assert Scenario.load(tmp_path / "example.toml").warnings() == []

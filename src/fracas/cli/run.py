@@ -1,6 +1,9 @@
 """`fracas run`."""
 
+import gc
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -8,7 +11,7 @@ import typer
 from fracas.cli import common
 
 if TYPE_CHECKING:
-    from fracas import Battle, Result
+    from fracas import Battle, Result, Scenario
 
 
 def run(
@@ -20,19 +23,29 @@ def run(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Fight a battle to its end, and print the result."""
-    loaded = common.load_scenario(scenario, settings)
-    with common.compile_notice():
-        battle = loaded.start(seed, threads)
-        fielded = dict.fromkeys(loaded.teams, 0)
-        for army in loaded.armies:
-            fielded[army.team] += army.count
-        result = _fight(battle, max_seconds)
+    with _collecting_seldom():
+        loaded = common.load_scenario(scenario, settings)
+        with common.compile_notice():
+            battle = loaded.start(seed, threads)
+            result = _fight(battle, max_seconds)
     if as_json:
         keys = ("winner", "reason", "seconds", "survivors")
         summary = {key: getattr(result, key) for key in keys}
         print(json.dumps(summary | {"checksum": battle.checksum()}))
     else:
-        _report(result, fielded)
+        _report(result, loaded)
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """Numba loads a great many lasting objects. Searching them for garbage slows a short run."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.freeze()  # Or they would all be searched at exit.
+        gc.set_threshold(*usual)
 
 
 def _fight(battle: "Battle", max_seconds: float) -> "Result":
@@ -54,7 +67,7 @@ def _fight(battle: "Battle", max_seconds: float) -> "Result":
         return battle.run(max_seconds, show_progress)
 
 
-def _report(result: "Result", fielded: dict[str, int]) -> None:
+def _report(result: "Result", scenario: "Scenario") -> None:
     from rich import box
     from rich.table import Column, Table
 
@@ -65,6 +78,9 @@ def _report(result: "Result", fielded: dict[str, int]) -> None:
     figures = ("fielded", "fallen", "survivors", "health left")
     columns = (Column(heading, justify="right", no_wrap=True) for heading in figures)
     table = Table(Column("team", overflow="fold"), *columns, box=box.SIMPLE_HEAD, show_edge=False)
+    fielded = dict.fromkeys(scenario.teams, 0)
+    for army in scenario.armies:
+        fielded[army.team] += army.count
     for team, count in fielded.items():
         numbers = (
             count,

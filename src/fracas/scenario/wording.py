@@ -19,6 +19,7 @@ _EXPECTED = {
     "int_type": "a whole number",
     "less_than_equal": "at most {le:,.12g}",
     "list_type": "a list",
+    "string_too_short": "at least one character long",
     "string_type": "text in quotes",
     "tuple_type": "a list",
 }
