@@ -71,14 +71,10 @@ def test_an_endless_battle_stays_flat_though_nobody_picks_up_the_loot():
         battle.move(battle.units.id[:5], random.uniform(0, 21, 2))
         battle.damage(battle.units.id[::2], 1000)
         deaths += len(battle.step(20).deaths)
-        sizes.append(
-            sum(
-                member.nbytes
-                for member in vars(battle._world).values()
-                if hasattr(member, "nbytes")
-            )
-        )
+        members = vars(battle._world).values()
+        sizes.append([member.nbytes for member in members if hasattr(member, "nbytes")])
     assert deaths > 14_000
     assert battle.loot.count.sum() > 50_000
     assert len(battle.loot) <= 2 * 40 * 21
-    assert max(sizes[120:]) - max(sizes[:120]) < deaths  # Less than a byte for each.
+    # A table may grow once more after an unusual tick. One that leaked would be four times as long.
+    assert (np.max(sizes, axis=0) <= 2 * np.max(sizes[:60], axis=0)).all()

@@ -18,6 +18,7 @@ from fracas.vectors import length
 
 Vectors = NDArray[np.complex128]
 
+_LEAST_RADIUS = 1e-3  # A tiny radius is 0 as a single float.
 _DETOUR = 1.25  # A post may be this much farther to walk to than the formation is wide.
 
 
@@ -25,7 +26,8 @@ def group_posts(
     world: World, rows: Ints, goal: complex, shape: str, facing: complex | None
 ) -> Vectors:
     """One post for each row, such that few paths cross on the way there."""
-    starts, radius = world.units["position"][rows], float(world.units["radius"][rows].max())
+    starts = world.units["position"][rows]
+    radius = max(float(world.units["radius"][rows].max()), _LEAST_RADIUS)
     anchor = _anchor(world, rows, goal)
     march = anchor - complex(math.fsum(starts.real), math.fsum(starts.imag)) / len(rows)
     march = march / length(march) if length(march) else 1 + 0j
