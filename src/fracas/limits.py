@@ -23,6 +23,11 @@ TICK_RATE = 1000
 THREADS = 64
 POINTS = 50_000_000  # From one call of `Spiral.take` or `scatter`.
 
+# Sweeps.
+SWEEP_POINTS = 10_000
+SWEEP_RUNS = 1_000_000_000  # At each point.
+SWEEP_WORKERS = 4096
+
 # Map files. Each limit covers a map together with its tilesets and templates.
 MAP_FILE_BYTES = 64 * 2**20
 MAP_UNPACKED_BYTES = 512 * 2**20  # Four for each tile of each layer that has to be read.

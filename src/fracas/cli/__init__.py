@@ -5,14 +5,18 @@ from typing import Annotated
 
 import typer
 
+from fracas.cli.balance import balance
 from fracas.cli.check import check
 from fracas.cli.common import reporting_errors
 from fracas.cli.run import run
 from fracas.cli.scenarios import scenarios
 from fracas.cli.schema import schema
+from fracas.cli.sweep import sweep
 
 COMMANDS = (
     run,
+    sweep,
+    balance,
     scenarios,
     check,
     schema,

@@ -38,15 +38,22 @@ MaxSecondsOption = Annotated[
 
 def load_scenario(source: str, settings: list[str] | None = None) -> "Scenario":
     """The scenario, with what `--set` gave."""
-    from fracas.scenario import Scenario, parse_value
+    from fracas.scenario import Scenario
 
-    overrides = {}
+    return Scenario.load(source, overrides(settings))
+
+
+def overrides(settings: list[str] | None) -> dict[str, Any]:
+    """The value that `--set` gave for each key."""
+    from fracas.scenario import parse_value
+
+    values = {}
     for setting in settings or ():
         key, equals, text = setting.partition("=")
         if not equals:
             raise ValueError(f"--set takes KEY=VALUE, such as armies.0.count=50, not {setting!r}")
-        overrides[key.strip()] = parse_value(text)
-    return Scenario.load(source, overrides)
+        values[key.strip()] = parse_value(text)
+    return values
 
 
 @contextmanager
@@ -57,7 +64,7 @@ def reporting_errors() -> Iterator[None]:
             stream.reconfigure(errors="backslashreplace")  # Not every console shows every name.
     try:
         yield
-    except (ValueError, OSError) as error:
+    except (ValueError, OSError, ModuleNotFoundError) as error:
         for line in str(error).split("\n"):
             tell(f"error: {line}")
         sys.exit(BAD_INPUT)
