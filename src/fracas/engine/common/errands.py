@@ -22,6 +22,12 @@ def begin_errand(world: World, unit: Unit) -> None:
 
 
 @helper
+def is_held_up(world: World, unit: Unit, seconds: float) -> bool:
+    """Whether he has come no nearer to where he wants to be for that long."""
+    return world.clock.tick - unit.closed_at > seconds * world.clock.tick_rate + 1
+
+
+@helper
 def asking_tick(world: World, earliest: int) -> int:
     """The first tick from `earliest` on at which seekers ask the way. Tick 1 is one."""
     return earliest + (1 - earliest) % ticks(world, _ASKING_PERIOD)

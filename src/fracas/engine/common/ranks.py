@@ -4,10 +4,12 @@ import math
 
 from fracas import limits
 from fracas.engine.common.arms import reaches
+from fracas.engine.common.errands import is_held_up
 from fracas.jit import helper
 from fracas.state.records import NONE, Unit
 from fracas.state.world import World
 
+_HELD_UP, _HELD_UP_FOR_GOOD = 1.0, 3.0  # Seconds.
 _IN_REACH = 2 * limits.DISTANCE  # Puts a claimant who can strike before all who cannot.
 
 
@@ -24,7 +26,11 @@ def claimant_rank(unit: Unit, gap: float) -> float:
 
 @helper
 def holder_rank(world: World, unit: Unit) -> float:
-    return -math.inf if unit.engaged or not world.clock.displace else clearly_less(unit.gap)
+    if unit.engaged:
+        return -math.inf
+    if is_held_up(world, unit, _HELD_UP if world.clock.displace else _HELD_UP_FOR_GOOD):
+        return unit.gap  # He is not on his way, and must not keep the slot from those in front.
+    return clearly_less(unit.gap) if world.clock.displace else -math.inf
 
 
 @helper

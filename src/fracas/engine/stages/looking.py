@@ -17,8 +17,8 @@ from fracas.engine.common.arms import (
     reaches,
     stays_put,
 )
-from fracas.engine.common.chance import Purpose, luck, next_turn, ticks
-from fracas.engine.common.errands import begin_errand, drop_target
+from fracas.engine.common.chance import Purpose, luck, next_turn
+from fracas.engine.common.errands import begin_errand, drop_target, is_held_up
 from fracas.engine.common.ranks import claimant_rank, clearly_less, rank_to_beat
 from fracas.jit import helper
 from fracas.paths.lines import can_see
@@ -66,7 +66,7 @@ def _is_lost(world: World, unit: Unit) -> bool:
     ):
         return True
     if unit.claim == Claim.HIT_BACK:
-        return world.clock.tick - unit.closed_at > ticks(world, _GRUDGE)
+        return is_held_up(world, unit, _GRUDGE)
     if unit.gap > _FOLLOW * max(unit.sight, unit.reach) + 1:
         return True
     return not can_approach(world, unit, target.position, target.radius)
@@ -86,7 +86,7 @@ def _prepare(world: World, row: int, look: Look) -> None:
     look.prefers = world.kinds[unit.kind].prefers
     if unit.target != NONE:
         gap = clearly_less(unit.gap)
-        if unit.closed_at < world.clock.tick - ticks(world, 2 * _PERIOD):
+        if is_held_up(world, unit, 2 * _PERIOD):
             gap = max(gap, unit.reach)  # He is held up, so anyone within reach is better.
         look.score = gap + _distaste(world, look, world.units[unit.target_row])
         look.nearest_gap = -math.inf

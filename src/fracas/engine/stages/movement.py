@@ -14,7 +14,7 @@ from fracas.jit import helper
 from fracas.paths.walls import along_walls, far_from_walls, slide, wall_margin, wall_offset
 from fracas.state.records import NONE, Errand, Order, Unit
 from fracas.state.world import CONTACTS, World
-from fracas.vectors import cross, dot, length, resized, scaled
+from fracas.vectors import clamp, cross, dot, length, resized, scaled
 
 Body = Contacts = Any
 
@@ -25,10 +25,11 @@ _STIFFNESS = 0.7  # Share of an overlap that is mended in a tick.
 _SQUEEZE = 0.7  # One who may shove past treats the two radii as this much of what they are.
 _SHOVE = 2.0  # Times the other's mass.
 _RUN = 16  # Bodies examined in a strip, and as many again for each tile of range.
-_FOLLOW = 0.7  # With this much of his step free he just slows down.
+_FOLLOW = 0.6  # If he gains this much of his step by going along with the rest, he does.
+_CREEP = 0.1  # For less he does not stir.
 _TURNS = 4  # Bodies that one sidestep can turn away from.
-_GENTLE, _WIDE = 0.35, -0.55  # Cosines of the sharpest turn in a queue, and in going round.
-_SIDESTEP_PACE = 0.7
+_GENTLE, _WIDE = 0.2, -0.55  # Cosines of the sharpest turn in a queue, and in going round.
+_SIDESTEP_PACE = 0.85
 _PAUSE = 0.2  # Seconds before a blocked unit tries again.
 _RESOLVE = 1.0  # Seconds for which he keeps to the side he chose.
 _PATIENCE = 5.0  # Seconds of going round to no gain, after which he waits as long.
@@ -138,39 +139,60 @@ def _meet_walls(world: World, unit: Unit, contacts: Contacts, count: int) -> int
 
 @helper
 def _free_step(world: World, unit: Unit, wish: complex, contacts: Contacts) -> complex:
-    """The step nearest to his wish that goes into nothing."""
-    blocker, share = _first_in_the_way(contacts, wish)
-    if share >= _FOLLOW:
-        return scaled(wish, share)
-    now, contact = world.clock.tick, contacts[blocker]
-    steered = Order.STEER <= unit.order <= Order.STEER_PEACEFULLY
-    if steered or contact.nature == _WALL or now - unit.step_at > ticks(world, _RESOLVE):
+    """The step nearest to his wish that goes into nothing, or one that takes him round."""
+    blocker = _most_in_the_way(contacts, wish)
+    if blocker == NONE:
+        return wish
+    step = _glance_off(contacts, wish)
+    gain, now = dot(step, wish) / dot(wish, wish), world.clock.tick
+    if gain >= _FOLLOW or Order.STEER <= unit.order <= Order.STEER_PEACEFULLY:
+        return step
+    contact = contacts[blocker]
+    if contact.nature == _WALL or now - unit.step_at > ticks(world, _RESOLVE):
         unit.hand, unit.turned_at = _nearer_hand(world, unit, wish, contact.normal), now
     unit.step_at = now
-    sharpest = 0.05 if steered else _WIDE if _goes_round(world, unit, contact.nature) else _GENTLE
-    step = _turn_aside(contacts, wish, unit.hand, sharpest)
-    if step:
-        pace = dot(step, wish) / dot(wish, wish)
-        return scaled(step, pace if steered else max(pace, _SIDESTEP_PACE))
+    sharpest = _WIDE if _goes_round(world, unit, contact.nature) else _GENTLE
+    aside = _turn_aside(contacts, wish, unit.hand, sharpest)
+    if aside:
+        return scaled(aside, _SIDESTEP_PACE)
     if now - unit.turned_at > ticks(world, _RESOLVE):
         unit.hand, unit.turned_at = -unit.hand, now
-    if share > 0.2:
-        return scaled(wish, share)
+    if gain > _CREEP:
+        return step
     unit.step_at = now + 1 + luck(world, unit.id, Purpose.HAND) % ticks(world, 2 * _PAUSE)
     return 0j
 
 
 @helper
-def _first_in_the_way(contacts: Contacts, step: complex) -> tuple[int, float]:
-    """The contact that leaves the least share of a step free, and that share."""
-    blocker, share, squarest = NONE, 1.0, 0.0
+def _most_in_the_way(contacts: Contacts, step: complex) -> int:
+    blocker, deepest = NONE, 1e-9
     for index in range(len(contacts)):
-        into = dot(step, contacts[index].normal)
-        if into > contacts[index].room + 1e-9:
-            free = contacts[index].room / into
-            if free < share or (free == share and into > squarest):
-                blocker, share, squarest = index, free, into
-    return blocker, share
+        depth = dot(step, contacts[index].normal) - contacts[index].room
+        if depth > deepest:
+            blocker, deepest = index, depth
+    return blocker
+
+
+@helper
+def _glance_off(contacts: Contacts, wish: complex) -> complex:
+    """The free step nearest to a wish that is not free. It lies on the edge of some contact."""
+    best, best_miss = 0j, dot(wish, wish)
+    for index in range(len(contacts)):
+        normal, room = contacts[index].normal, contacts[index].room
+        if dot(wish, normal) <= room:
+            continue
+        along, low, high = normal * 1j, -math.inf, math.inf
+        for other in range(len(contacts)):
+            slope = dot(along, contacts[other].normal)
+            spare = contacts[other].room - room * dot(normal, contacts[other].normal) + 1e-9
+            if slope >= 0:
+                high = min(high, spare / (slope + 1e-30))
+            else:
+                low = max(low, spare / slope)
+        step = scaled(normal, room) + scaled(along, clamp(dot(wish, along), low, high))
+        if low <= high and dot(step - wish, step - wish) < best_miss:
+            best, best_miss = step, dot(step - wish, step - wish)
+    return best
 
 
 @helper
@@ -186,8 +208,6 @@ def _goes_round(world: World, unit: Unit, nature: int) -> bool:
     """Whether he gives ground to get round what blocks him, rather than queue behind it."""
     if nature == _WALL:
         return unit.fleeing
-    if nature == _PEER and unit.target == NONE and not unit.sees_quarry:
-        return False
     return (world.clock.tick - unit.closed_at) // ticks(world, _PATIENCE) % 2 == 0
 
 
@@ -196,7 +216,7 @@ def _turn_aside(contacts: Contacts, wish: complex, hand: int, sharpest: float) -
     """Turn a step to one side until it is free. 0 if that takes too sharp a turn."""
     stride, step = length(wish), wish
     for _ in range(_TURNS + 1):
-        blocker, _share = _first_in_the_way(contacts, step)
+        blocker = _most_in_the_way(contacts, step)
         if blocker == NONE:
             return step
         normal, room = contacts[blocker].normal, contacts[blocker].room

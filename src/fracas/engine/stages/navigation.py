@@ -6,8 +6,8 @@ Others are moving meanwhile, so he reads their positions from the grid.
 
 from fracas import grid
 from fracas.engine.common.arms import can_approach, short_of
-from fracas.engine.common.chance import next_turn, ticks
-from fracas.engine.common.errands import asking_tick, note_work
+from fracas.engine.common.chance import next_turn
+from fracas.engine.common.errands import asking_tick, is_held_up, note_work
 from fracas.jit import helper
 from fracas.paths.lines import can_walk
 from fracas.paths.rooms import region_of
@@ -138,7 +138,7 @@ def _plan_travel(world: World, unit: Unit) -> None:
         if left < 0:
             unit.ask_at = min(unit.ask_at, world.clock.tick + 1)
             return
-    stuck = world.clock.tick - unit.closed_at > ticks(world, max(_GIVE_UP, 2 * _NOTCH / unit.speed))
+    stuck = is_held_up(world, unit, _GIVE_UP)
     if left < _THERE or (stuck and left < unit.spread + 4 * unit.radius):
         unit.arrived, unit.way, unit.ask_at = True, Way.UNKNOWN.value, NEVER
         if unit.order == Order.MOVE:
@@ -186,7 +186,7 @@ def _head_for(world: World, unit: Unit, aim: complex, beyond: float, way: Way) -
 
 @helper
 def _measure_headway(world: World, unit: Unit, left: float) -> None:
-    notch = min(_NOTCH, unit.speed)
+    notch = min(_NOTCH, _PERIOD * unit.speed / 2)
     if left < unit.nearest - notch:
         unit.nearest, unit.closed_at = left, world.clock.tick
     elif left > unit.nearest + _SETBACK:
