@@ -20,6 +20,7 @@ BODY = np.dtype(
     [
         ("position", "c16"),
         ("velocity", "c8"),
+        ("heading", "c8"),  # Where he wants to go; 0 if he is fighting.
         ("radius", "f4"),
         ("mass", "f4"),  # 0 if it takes no room, infinite if nothing pushes it.
         ("largest_near", "f4"),  # No body that could touch this one has a larger radius.

@@ -14,7 +14,7 @@ import numpy as np
 from fracas.jit import helper
 from fracas.paths.lines import can_walk
 from fracas.paths.rooms import doorway, middle_of, room_of
-from fracas.vectors import clamp_to_box, length
+from fracas.vectors import clamp_to_box, cross, length, resized
 
 Finder = Any  # A map and its rooms, with `search`, `labels`, `label_of`, `frontier`, `waypoints`.
 
@@ -33,13 +33,22 @@ LABEL = np.dtype(  # The best way known from one room.
     ]
 )
 FRONTIER = np.dtype([("estimate", "f8"), ("label", "i8")])
-WAYPOINT = np.dtype([("point", "c16"), ("distance", "f8"), ("next", "i8")])
+WAYPOINT = np.dtype(
+    [
+        ("point", "c16"),
+        ("distance", "f8"),
+        ("next", "i8"),
+        ("forward", "c8"),  # Halfway between the directions in which the way comes and goes.
+        ("street", "f8"),  # The free width outside the bend: positive to the right of the way.
+    ]
+)
 SEARCH_FIELDS = [
     ("low", "c16"),  # The box round all askers.
     ("high", "c16"),
     ("waiting", "i8"),  # Rooms with askers and no way yet.
     ("written", "i8"),  # Waypoints, ever. The ring holds the latest.
 ]
+WIDEST_STREET = 20.0  # Tiles.
 ROOM_COST = 32  # Settling a room takes about as long as looking at this many units.
 
 
@@ -118,10 +127,24 @@ def write_out(finder: Finder, first: int) -> int:
             finder.used.waypoints = min(search.written, len(finder.waypoints))
             point = waypoint(finder, label.waypoint)
             point.point, point.distance, point.next = label.point, label.distance, -1
+            point.forward = point.street = 0
         if before >= 0:
             waypoint(finder, before).next = label.waypoint
+            if label.bend >= 0 and not waypoint(finder, label.waypoint).forward:
+                came, goes = waypoint(finder, before).point, finder.labels[label.bend].point
+                _measure_street(finder, waypoint(finder, label.waypoint), came, goes)
         index, before = -1 if joins else label.bend, label.waypoint
     return finder.labels[first].waypoint
+
+
+@helper
+def _measure_street(finder: Finder, bend: Any, came: complex, goes: complex) -> None:
+    coming, going = resized(bend.point - came, 1.0), resized(goes - bend.point, 1.0)
+    bend.forward = forward = resized(coming + going, 1.0)
+    width = -WIDEST_STREET if cross(coming, going) > 0 else WIDEST_STREET
+    while abs(width) > 1 and not can_walk(finder, bend.point, bend.point + forward * 1j * width):
+        width *= 0.75
+    bend.street = width if abs(width) > 1 else 0.0
 
 
 @helper

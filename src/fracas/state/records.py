@@ -56,10 +56,11 @@ class Errand(IntEnum):
     """What a body is about. Friends on different errands squeeze past each other."""
 
     MELEE = 0
-    SHOOTING = 1
-    STANDING = 2
-    LOOSE = 3  # Steered or fleeing.
-    TRAVEL = 4  # Plus the squad's number.
+    WAITING = 1  # For a melee slot.
+    SHOOTING = 2
+    STANDING = 3
+    LOOSE = 4  # Steered or fleeing.
+    TRAVEL = 5  # Plus the squad's number.
 
 
 class Outcome(IntEnum):
@@ -118,6 +119,7 @@ UNIT = np.dtype(
         ("scanned", "i4"),  # Bodies that his unfinished look has already covered.
         ("kind", "i2"),
         ("hand", "i1"),  # The side on which he is going round something: 1 right, -1 left.
+        ("lane", "u1"),  # Across a street, from its left edge to its right.
         ("stranded", "?"),  # He came as near to his goal as the map allowed.
         #
         ("waypoint", "i8"),
@@ -125,6 +127,7 @@ UNIT = np.dtype(
         ("goal", "c8"),  # The place to which his whole squad asks the way.
         ("bearing", "c8"),  # The direction in which he would march alone; 0 when not marching.
         ("leash", "f4"),
+        ("berth", "f4"),  # How wide of corners he goes. It grows while he is in a jam.
         ("spread", "f4"),  # How far his squad will stand from its goal.
         ("nearest", "f4"),  # The least walk that was ever left on this errand.
         ("record", "f4"),  # The same across errands, to tell a stalemate.
@@ -244,4 +247,4 @@ LOOK = np.dtype(  # One unit's look round for enemies.
     ]
 )
 MUSTER = np.dtype([("bearing", "c16"), ("position", "c16"), ("squares", "f8"), ("count", "f8")])
-CONTACT = np.dtype([("normal", "c16"), ("room", "f8"), ("nature", "i8")])
+CONTACT = np.dtype([("normal", "c16"), ("room", "f8"), ("give", "f8"), ("wall", "i8")])

@@ -17,6 +17,7 @@ class Purpose(IntEnum):
     LOOT = 5
     SCATTER = 6
     CROWD = 7
+    LANE = 8
 
 
 @helper

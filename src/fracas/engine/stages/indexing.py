@@ -5,7 +5,7 @@ import math
 from fracas import grid
 from fracas.jit import helper
 from fracas.state.ids import note_row
-from fracas.state.records import NONE, Errand, Order, Unit
+from fracas.state.records import NONE, Errand, Order, Unit, Way
 from fracas.state.world import World
 
 _SORT_PERIOD = 64  # Ticks. Neighbours on the map then stay neighbours in memory.
@@ -19,6 +19,7 @@ def describe_bodies(world: World, first: int, end: int) -> None:
         unit, body = world.units[row], world.unsorted[row]
         body.position, body.velocity, body.radius = unit.position, unit.velocity, unit.radius
         body.mass = 0.0 if not unit.solid else unit.mass if unit.speed else math.inf
+        body.heading = 0 if unit.engaged else unit.facing
         body.row, body.side, body.errand = row, unit.side, _errand(unit)
 
 
@@ -58,7 +59,10 @@ def _errand(unit: Unit) -> int:
     if unit.fleeing or Order.STEER <= unit.order <= Order.STEER_PEACEFULLY:
         return Errand.LOOSE.value
     if unit.target != NONE or unit.sees_quarry or unit.order == Order.SEEK:
-        return Errand.SHOOTING.value if unit.projectile_speed else Errand.MELEE.value
+        if unit.projectile_speed:
+            return Errand.SHOOTING.value
+        waits = unit.target == NONE and unit.way == Way.UNKNOWN
+        return Errand.WAITING.value if waits else Errand.MELEE.value
     if unit.arrived or unit.order == Order.HOLD:
         return Errand.STANDING.value
     return Errand.TRAVEL.value + unit.squad

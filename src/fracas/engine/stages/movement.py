@@ -18,8 +18,6 @@ from fracas.vectors import clamp, cross, dot, length, resized, scaled
 
 Body = Contacts = Any
 
-_PEER, _OBSTACLE, _WALL = 0, 1, 2  # A contact's nature. One queues behind a peer.
-
 _SLOP = 0.03  # Overlap that is let be, as a share of two radii, so that crowds come to rest.
 _STIFFNESS = 0.7  # Share of an overlap that is mended in a tick.
 _SQUEEZE = 0.7  # One who may shove past treats the two radii as this much of what they are.
@@ -104,8 +102,9 @@ def _meet_neighbours(
             if room < stride and count < CONTACTS:
                 contact, count = contacts[count], count + 1
                 contact.normal, contact.room = normal, max(room, 0.0)
-                peer = other.side == me.side and other.errand == me.errand and other.mass < math.inf
-                contact.nature = _PEER if peer else _OBSTACLE
+                contact.give, contact.wall = -1.0, False
+                if _gives_way(world.units[row], me, other, normal):
+                    contact.give = max(room + radii * (1 - _SQUEEZE), 0.0)
     return count, resized(push, me.radius) if dot(push, push) > me.radius**2 else push
 
 
@@ -123,7 +122,17 @@ def _may_shove(me: Body, other: Body) -> bool:
         return True
     if other.side != me.side or other.errand == me.errand or other.mass == math.inf:
         return False
-    return other.errand != Errand.MELEE or me.errand >= Errand.LOOSE
+    return other.errand > Errand.WAITING or me.errand >= Errand.LOOSE
+
+
+@helper
+def _gives_way(unit: Unit, me: Body, other: Body, normal: complex) -> bool:
+    """A friend does who waits while he has a target, or is more behind him than ahead."""
+    if other.side != me.side or other.heading == 0:
+        return False
+    if other.errand == Errand.WAITING and unit.target != NONE:
+        return True
+    return dot(other.heading + me.heading, normal) <= 0
 
 
 @helper
@@ -132,7 +141,7 @@ def _meet_walls(world: World, unit: Unit, contacts: Contacts, count: int) -> int
         offset = wall_offset(world, unit.position, which)
         if offset.real != math.inf:
             contact, count = contacts[count], count + 1
-            contact.normal, contact.nature = resized(offset, 1.0), _WALL
+            contact.normal, contact.give, contact.wall = resized(offset, 1.0), -1.0, True
             contact.room = max(length(offset) - wall_margin(unit.radius), 0.0)
     return count
 
@@ -148,16 +157,19 @@ def _free_step(world: World, unit: Unit, wish: complex, contacts: Contacts) -> c
     if gain >= _FOLLOW or Order.STEER <= unit.order <= Order.STEER_PEACEFULLY:
         return step
     contact = contacts[blocker]
-    if contact.nature == _WALL or now - unit.step_at > ticks(world, _RESOLVE):
+    if contact.wall or now - unit.step_at > ticks(world, _RESOLVE):
         unit.hand, unit.turned_at = _nearer_hand(world, unit, wish, contact.normal), now
     unit.step_at = now
-    sharpest = _WIDE if _goes_round(world, unit, contact.nature) else _GENTLE
-    aside = _turn_aside(contacts, wish, unit.hand, sharpest)
+    patient = (now - unit.closed_at) // ticks(world, _PATIENCE) % 2 == 1
+    gentle = not unit.fleeing and (patient or contact.wall)
+    aside = _turn_aside(contacts, wish, unit.hand, _GENTLE if gentle else _WIDE)
     if aside:
         return scaled(aside, _SIDESTEP_PACE)
     if now - unit.turned_at > ticks(world, _RESOLVE):
         unit.hand, unit.turned_at = -unit.hand, now
-    if gain > _CREEP:
+    if gain <= _CREEP and _claim_right_of_way(contacts, wish):
+        step = wish if _most_in_the_way(contacts, wish) == NONE else _glance_off(contacts, wish)
+    if dot(step, wish) > _CREEP * dot(wish, wish):
         return step
     unit.step_at = now + 1 + luck(world, unit.id, Purpose.HAND) % ticks(world, 2 * _PAUSE)
     return 0j
@@ -204,11 +216,17 @@ def _nearer_hand(world: World, unit: Unit, wish: complex, normal: complex) -> in
 
 
 @helper
-def _goes_round(world: World, unit: Unit, nature: int) -> bool:
-    """Whether he gives ground to get round what blocks him, rather than queue behind it."""
-    if nature == _WALL:
-        return unit.fleeing
-    return (world.clock.tick - unit.closed_at) // ticks(world, _PATIENCE) % 2 == 0
+def _claim_right_of_way(contacts: Contacts, wish: complex) -> bool:
+    """Squeeze past friends, if all who block him give way.
+
+    Without this, two who make for one gap would wedge in it for ever.
+    """
+    for contact in contacts:
+        if contact.give < 0 and not contact.wall and dot(wish, contact.normal) > contact.room:
+            return False
+    for contact in contacts:
+        contact.room = max(contact.room, contact.give)
+    return True
 
 
 @helper

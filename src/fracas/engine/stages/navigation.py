@@ -4,18 +4,20 @@ He plans a few times a second, and in between walks toward the point that he cho
 Others are moving meanwhile, so he reads their positions from the grid.
 """
 
+from typing import Any
+
 from fracas import grid
 from fracas.engine.common.arms import can_approach, short_of
-from fracas.engine.common.chance import next_turn
+from fracas.engine.common.chance import Purpose, luck, next_turn, ticks
 from fracas.engine.common.errands import asking_tick, is_held_up, note_work
 from fracas.jit import helper
 from fracas.paths.lines import can_walk
 from fracas.paths.rooms import region_of
-from fracas.paths.search import is_kept, waypoint
+from fracas.paths.search import WIDEST_STREET, is_kept, waypoint
 from fracas.state.ids import row_of
 from fracas.state.records import NEVER, NONE, Order, Unit, Way
 from fracas.state.world import SQUADS, World
-from fracas.vectors import dot, length, resized, scaled
+from fracas.vectors import clamp, dot, length, resized, scaled
 
 _PERIOD = 0.27  # Seconds between plans.
 _THERE = 0.01  # Tiles.
@@ -25,6 +27,8 @@ _SHORTCUTS = 3  # Later waypoints that one plan tries to see.
 _FLIGHT = 8.0  # Tiles that he runs on after last seeing an enemy.
 _IN_STEP = 0.88  # Cosine of the most that he leaves his own bearing to march with his squad.
 _BREAK_RANKS = 6.0  # Tiles from his aim.
+_BERTH_GAIN, _BERTH_LOSS = 2.0, 0.05  # Tiles for each plan that he makes in a jam, and out of one.
+_LANE_CHANGE = 5  # Once in this many plans.
 _NOTCH = 0.25  # Tiles that count as having come nearer.
 _SETBACK = 3.0  # Tiles. If the walk grows by this much it is a new one, and is measured afresh.
 _REGAIN = 15.0  # Seconds: half the wait for a stalemate, in which he must beat his record.
@@ -48,9 +52,7 @@ def navigate(world: World, first: int, end: int) -> None:
 @helper
 def _steered_step(world: World, unit: Unit) -> complex:
     velocity = unit.aim
-    note_work(
-        world, velocity != 0, velocity != 0 and dot(velocity, unit.velocity) > _THERE
-    )
+    note_work(world, velocity != 0, velocity != 0 and dot(velocity, unit.velocity) > _THERE)
     return resized(velocity, min(length(velocity), unit.speed) / world.clock.tick_rate)
 
 
@@ -72,6 +74,7 @@ def _next_step(world: World, unit: Unit) -> complex:
 @helper
 def _plan(world: World, unit: Unit) -> None:
     unit.plan_at, unit.bearing = next_turn(world, unit.id, _PERIOD), 0
+    _mind_the_crowd(world, unit)
     enemy = unit.target_row if unit.target != NONE else row_of(world, unit.quarry)
     if unit.fleeing:
         _plan_flight(world, unit, enemy)
@@ -91,6 +94,17 @@ def _plan(world: World, unit: Unit) -> None:
 
 
 @helper
+def _mind_the_crowd(world: World, unit: Unit) -> None:
+    """In a jam he widens his berth, and now and then tries another lane."""
+    jammed = unit.step_at > max(world.clock.tick - ticks(world, _PERIOD), 0)
+    if jammed:
+        key = luck(world, unit.id, Purpose.LANE)
+        if not unit.berth or key % _LANE_CHANGE == 0:
+            unit.lane = key >> 24
+    unit.berth = clamp(unit.berth + (_BERTH_GAIN if jammed else -_BERTH_LOSS), 0.0, WIDEST_STREET)
+
+
+@helper
 def _plan_flight(world: World, unit: Unit, enemy: int) -> None:
     if unit.sees_quarry and enemy != NONE:
         away = resized(unit.position - grid.body_of(world, enemy).position, 1.0)
@@ -101,7 +115,7 @@ def _plan_flight(world: World, unit: Unit, enemy: int) -> None:
 
 @helper
 def _plan_attack(world: World, unit: Unit, enemy: int) -> None:
-    if enemy != NONE:
+    if enemy != NONE and not _is_rounding(world, unit):
         body = grid.body_of(world, enemy)
         if can_approach(world, unit, body.position, body.radius):
             waits = unit.target == NONE and unit.sees_quarry and not unit.projectile_speed
@@ -109,9 +123,8 @@ def _plan_attack(world: World, unit: Unit, enemy: int) -> None:
             if unit.target != NONE or unit.sees_quarry:
                 unit.ask_at = NEVER
             unit.waypoint = NONE
-            _head_for(
-                world, unit, short_of(unit, body.position, body.radius, gap), 0.0, Way.STRAIGHT
-            )
+            aim = short_of(unit, body.position, body.radius, gap)
+            _head_for(world, unit, aim, length(body.position - aim), Way.STRAIGHT)
             return
     if unit.target == NONE and unit.sees_quarry:
         unit.way, unit.look_at = Way.UNKNOWN.value, 0
@@ -124,10 +137,8 @@ def _plan_attack(world: World, unit: Unit, enemy: int) -> None:
 def _plan_travel(world: World, unit: Unit) -> None:
     post = unit.post
     region = region_of(world, unit.position)
-    unit.stranded = (
-        region_of(world, post) != region or region_of(world, unit.goal) != region
-    )
-    if can_walk(world, unit.position, post):
+    unit.stranded = region_of(world, post) != region or region_of(world, unit.goal) != region
+    if not _is_rounding(world, unit) and can_walk(world, unit.position, post):
         unit.waypoint, unit.ask_at = NONE, NEVER
         left = _head_for(world, unit, post, 0.0, Way.STRAIGHT)
     else:
@@ -148,24 +159,51 @@ def _plan_travel(world: World, unit: Unit) -> None:
 @helper
 def _follow_waypoints(world: World, unit: Unit) -> float:
     """Head for the farthest waypoint in plain view. Returns the walk left, or -1 if he is lost."""
-    number, in_view = unit.waypoint, False
-    if not is_kept(world, number):
+    if not is_kept(world, unit.waypoint):
         unit.waypoint = NONE
         return -1.0
+    point, in_view = waypoint(world, unit.waypoint), False
     for _ in range(_SHORTCUTS):
-        following = waypoint(world, number).next
-        if not is_kept(world, following):
+        if not is_kept(world, point.next):
             break
-        reached = length(waypoint(world, number).point - unit.position) < _NOTCH
-        if not (reached or can_walk(world, unit.position, waypoint(world, following).point)):
+        reached = length(point.point - unit.position) < _NOTCH
+        if not (reached or can_walk(world, unit.position, waypoint(world, point.next).point)):
             break
-        number, in_view = following, True
-    point = waypoint(world, number)
-    if not (in_view or can_walk(world, unit.position, point.point)):
-        unit.waypoint = NONE
-        return -1.0
-    unit.waypoint = number
-    return _head_for(world, unit, point.point, point.distance, Way.WAYPOINTS)
+        if _is_rounding(world, unit):
+            # A fresh way would start from here, and so cut the corner.
+            soonest = asking_tick(world, world.clock.tick + ticks(world, 2 * _PERIOD))
+            unit.ask_at = max(unit.ask_at, soonest)
+            break
+        unit.waypoint, point, in_view = point.next, waypoint(world, point.next), True
+    aim = _lane(world, unit, point)
+    if aim == point.point or not can_walk(world, unit.position, aim):
+        aim = point.point
+        if not (in_view or can_walk(world, unit.position, aim)):
+            unit.waypoint = NONE
+            return -1.0
+    return _head_for(world, unit, aim, point.distance, Way.WAYPOINTS)
+
+
+@helper
+def _lane(world: World, unit: Unit, bend: Any) -> complex:
+    """Where he passes a bend. The shortest ways all graze the corner, and an army that took them
+    would pass it in single file. So after a jam each keeps to his own lane of the street.
+    """
+    rightward = unit.lane / 255
+    width = min(abs(bend.street), unit.berth)
+    offset = width * (rightward if bend.street > 0 else rightward - 1)
+    return bend.point + scaled(bend.forward * 1j, offset) if abs(offset) > 0.5 else bend.point
+
+
+@helper
+def _is_rounding(world: World, unit: Unit) -> bool:
+    """Whether he has yet to come abreast of a bend that he is passing wide."""
+    if not (unit.berth and is_kept(world, unit.waypoint)):
+        return False
+    bend = waypoint(world, unit.waypoint)
+    return (
+        _lane(world, unit, bend) != bend.point and dot(bend.point - unit.position, bend.forward) > 1
+    )
 
 
 @helper
