@@ -4,6 +4,7 @@ A NamedTuple of thirty arrays costs 3 µs a call from Python and is two hundred 
 helper, which makes compiling slow. A jitclass cannot be cached, and a StructRef counts references.
 """
 
+import ctypes
 from typing import Any, ClassVar
 
 import numba
@@ -32,24 +33,30 @@ class Bundle:
     """
 
     LAYOUT: ClassVar[dict[str, tuple[Any, int]]]
+    _MEMBERS: ClassVar[dict[str, Any]]
+    _EMPTY: ClassVar[dict[str, Any]]
     _numba_type_: ClassVar[Any]
 
     def __init_subclass__(cls) -> None:
         layout = tuple((name, np.dtype(kind), ndim) for name, (kind, ndim) in cls.LAYOUT.items())
         cls._numba_type_ = _BundleType(cls.__name__, layout)
+        cls._MEMBERS = {name: (_SLOT * slot, *rest) for slot, (name, *rest) in enumerate(layout)}
+        cls._EMPTY = {name: np.empty((0,) * ndim, dtype) for name, dtype, ndim in layout}
 
-    def __init__(self, **members: Any) -> None:
-        table = np.zeros((len(self.LAYOUT), _SLOT), np.uint64)
-        vars(self).update(_table=table, _address=table.ctypes.data)
-        for name, (dtype, ndim) in self.LAYOUT.items():
-            setattr(self, name, members.get(name, np.zeros((0,) * ndim, dtype)))
+    def __init__(self) -> None:
+        """Records start as zeros, and arrays empty."""
+        table = (ctypes.c_uint64 * (_SLOT * len(self.LAYOUT)))()
+        vars(self).update(self._EMPTY, _table=table, _address=ctypes.addressof(table))
+        for name, (_, dtype, ndim) in self._MEMBERS.items():
+            if not ndim:
+                setattr(self, name, np.zeros((), dtype))
 
     def __setattr__(self, name: str, array: Any) -> None:
-        dtype, ndim = self.LAYOUT[name]
-        array = np.require(array, dtype, ["C", "W"])
+        slot, dtype, ndim = self._MEMBERS[name]
+        array = np.asarray(array, dtype, order="C")
         if array.ndim != ndim:
             raise ValueError(f"{name} must have {ndim} dimensions, not {array.ndim}")
-        self._table[list(self.LAYOUT).index(name), : 1 + ndim] = (array.ctypes.data, *array.shape)
+        self._table[slot : slot + 1 + ndim] = array.ctypes.data, *array.shape
         vars(self)[name] = array if ndim else array[()]
 
     def __getattr__(self, name: str) -> Any:

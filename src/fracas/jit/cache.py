@@ -12,6 +12,7 @@ from typing import Any
 
 from numba import config
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 _ROOT = Path(__file__).parents[2]
 _IMPORT = re.compile(r"^from (fracas[\w.]*) import (\([^)]*|.*)", re.MULTILINE)
@@ -23,6 +24,12 @@ class PackageCache(FunctionCache):  # type: ignore[misc]
         # Numba's stamp stays in: in a frozen game, which has no sources, it covers the executable.
         index = self._cache_file
         index._source_stamp = (index._source_stamp, _digest(function.__module__))
+
+    def load_overload(self, signature: object, context: Any) -> Any:
+        # Numba would first import all that it can compile, which takes longer than a small battle.
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
     def _index_key(self, signature: object, codegen: object) -> object:
         return super()._index_key(signature, codegen), bool(config.BOUNDSCHECK)

@@ -30,6 +30,9 @@ LABEL = np.dtype(  # The best way known from one room.
         ("goal", "i4"),  # The caller's name for it.
         ("askers", "i4"),
         ("settled", "?"),
+        ("is_goal", "?"),
+        ("choked", "?"),  # A way through this room costs `toll` more, however many such it crosses.
+        ("tolled", "?"),
     ]
 )
 FRONTIER = np.dtype([("estimate", "f8"), ("label", "i8")])
@@ -45,6 +48,7 @@ WAYPOINT = np.dtype(
 SEARCH_FIELDS = [
     ("low", "c16"),  # The box round all askers.
     ("high", "c16"),
+    ("toll", "f8"),
     ("waiting", "i8"),  # Rooms with askers and no way yet.
     ("written", "i8"),  # Waypoints, ever. The ring holds the latest.
 ]
@@ -75,20 +79,26 @@ def add_asker(finder: Finder, point: complex) -> None:
 
 
 @helper
+def add_choke(finder: Finder, point: complex) -> None:
+    finder.labels[_label(finder, room_of(finder, point))].choked = True
+
+
+@helper
 def add_goal(finder: Finder, point: complex, name: int) -> None:
-    """Add the goals after the askers. Of those in one room, the nearest to them counts."""
+    """Add the goals last. Of those in one room, the nearest to them counts."""
     label = finder.labels[_label(finder, room_of(finder, point))]
-    score = length(point - label.focus)
-    if label.distance > 0 or _goal_rank(finder, label, point) < _goal_rank(
+    if not label.is_goal or _goal_rank(finder, label, point) < _goal_rank(
         finder, label, label.point
     ):
-        label.point, label.distance, label.score, label.goal = point, 0.0, score, name
+        label.point, label.goal, label.is_goal, label.tolled = point, name, True, label.choked
+        label.distance = finder.search.toll * label.choked
+        label.score = label.distance + length(point - label.focus)
 
 
 @helper
 def launch(finder: Finder) -> None:
     for index in range(finder.used.labels):
-        if finder.labels[index].distance == 0:
+        if finder.labels[index].is_goal:
             _push(finder, index)
 
 
@@ -168,7 +178,8 @@ def _label(finder: Finder, room: int) -> int:
         label.point = label.focus = middle_of(finder.rooms[room])
         label.distance = label.score = math.inf
         label.waypoint = label.bend = label.goal = -1
-        label.room, label.askers, label.settled = room, 0, False
+        label.room, label.askers = room, 0
+        label.settled = label.is_goal = label.choked = label.tolled = False
     return index
 
 
@@ -186,8 +197,9 @@ def _goal_rank(finder: Finder, label: Any, point: complex) -> float:
 def _offer_way(finder: Finder, through: int, index: int) -> None:
     """Let a room's way lead through a settled neighbour, if that is shorter."""
     label, neighbour = finder.labels[index], finder.labels[through]
-    if label.settled or label.distance == 0:
+    if label.settled or label.is_goal:
         return
+    tolled = label.choked or neighbour.tolled
     # First straight for the neighbour's next bend; failing that, by the neighbour's own point.
     bend = neighbour.bend if neighbour.bend >= 0 else through
     while True:
@@ -195,7 +207,8 @@ def _offer_way(finder: Finder, through: int, index: int) -> None:
         door = doorway(
             finder.rooms[neighbour.room], finder.rooms[label.room], ahead.point, label.focus
         )
-        distance = ahead.distance + length(door - ahead.point) + 1e-9
+        distance = ahead.distance + length(door - ahead.point)
+        distance += finder.search.toll * (tolled and not ahead.tolled)
         score = distance + length(label.focus - door)
         if score >= label.score - 1e-6:
             return
@@ -203,7 +216,7 @@ def _offer_way(finder: Finder, through: int, index: int) -> None:
             break
         bend = through
     label.point, label.distance, label.score = door, distance, score
-    label.bend, label.goal = bend, neighbour.goal
+    label.bend, label.goal, label.tolled = bend, neighbour.goal, tolled
     _push(finder, index)
 
 

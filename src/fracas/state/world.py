@@ -72,6 +72,16 @@ _DERIVED = {
     "contacts": (records.CONTACT, 2),
     "spare": (records.UNIT, 1),
 }
+_FIXED_SHAPES = {
+    "question": 1,
+    "squads": SQUADS,
+    "strips": grid.MOST_STRIPS,
+    "musters": SQUADS,
+    "looks": limits.THREADS,
+    "contacts": (limits.THREADS, CONTACTS + 3),
+    "landings": (limits.LOOT_ROWS, 2),
+    "spare": 1,
+}
 
 
 class World(Bundle):
@@ -89,16 +99,11 @@ class World(Bundle):
 
         `like` is a world on the same ground, whose survey is then not made again.
         """
-        super().__init__(
-            question=np.zeros(1, records.UNIT),
-            squads=np.zeros(SQUADS, records.SQUAD),
-            strips=np.empty(grid.MOST_STRIPS, grid.STRIP),
-            musters=np.empty(SQUADS, records.MUSTER),
-            looks=np.empty(limits.THREADS, records.LOOK),
-            contacts=np.empty((limits.THREADS, CONTACTS + 3), records.CONTACT),
-            landings=np.empty((limits.LOOT_ROWS, 2), np.int64),
-            spare=np.empty(1, records.UNIT),
-        )
+        super().__init__()
+        for name, shape in _FIXED_SHAPES.items():
+            setattr(
+                self, name, (np.zeros if name in FIXED else np.empty)(shape, self.LAYOUT[name][0])
+            )
         for name in FIXED.keys() & state.keys():
             setattr(self, name, state[name].copy())
         self.scatter_pad = new_scratchpad(int(self.clock["loot_radius"]))

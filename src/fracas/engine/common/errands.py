@@ -10,7 +10,7 @@ from fracas.state.records import NEVER, NONE, Claim, Order, Unit, Way
 from fracas.state.world import World
 from fracas.vectors import resized
 
-_ASKING_PERIOD = 0.27  # Seconds. Seekers ask on the same ticks, so that one search serves them all.
+_ASKING_PERIOD = 0.27  # Seconds, at the least.
 
 
 @helper
@@ -28,9 +28,15 @@ def is_held_up(world: World, unit: Unit, seconds: float) -> bool:
 
 
 @helper
-def asking_tick(world: World, earliest: int) -> int:
-    """The first tick from `earliest` on at which seekers ask the way. Tick 1 is one."""
-    return earliest + (1 - earliest) % ticks(world, _ASKING_PERIOD)
+def asking_tick(world: World, earliest: int, seconds: float) -> int:
+    """The first tick from `earliest` on for those who ask the way about this often.
+
+    Periods double and all start at tick 1, so that many ask at once and one search serves them.
+    """
+    period = ticks(world, _ASKING_PERIOD)
+    while 2 * period <= 1.1 * seconds * world.clock.tick_rate:
+        period *= 2
+    return earliest + (1 - earliest) % period
 
 
 @helper

@@ -1,6 +1,7 @@
 """Fear: it rises as friends fall nearby and fades with time. Who has too much of it flees."""
 
 from fracas import grid
+from fracas.engine.common.chance import next_turn
 from fracas.engine.common.errands import drop_target, note_work
 from fracas.jit import helper
 from fracas.paths.lines import can_see
@@ -10,8 +11,9 @@ from fracas.vectors import length
 
 _WITNESS_RANGE = 6.0  # Tiles.
 _WITNESSES = 64  # In one strip of the grid; only a pile has more.
-_FRIEND_FALLS, _ENEMY_FALLS, _FRIEND_FLEES = 1.0, -0.5, 0.25
+_FRIEND_FALLS, _ENEMY_FALLS, _FRIEND_FLEES = 1.0, -0.5, 0.1
 _FADE = 0.07  # The share of his fear that he loses in a second: half of it in ten.
+_WAVERING = 1.0  # Seconds. The longest he stays once afraid, so that a panic takes time to spread.
 _RALLY = 0.5  # Of his morale.
 
 
@@ -53,7 +55,8 @@ def _breaks(world: World, unit: Unit) -> bool:
     if not (unit.fear or unit.fleeing):
         return False
     afraid = 0 < unit.morale <= unit.fear
-    fear = min(unit.fear, 2.0 * unit.morale) * (1 - _FADE / world.clock.tick_rate)
+    wavering = afraid and not unit.fleeing
+    fear = min(unit.fear, 2.0 * unit.morale) * (1 - (not wavering) * _FADE / world.clock.tick_rate)
     unit.fear = fear if fear > 1e-3 * unit.morale else 0.0
     can_flee = unit.speed > 0 and not Order.STEER <= unit.order <= Order.STEER_PEACEFULLY
     if unit.fleeing:
@@ -62,7 +65,7 @@ def _breaks(world: World, unit: Unit) -> bool:
         if calm or not (can_flee and unit.morale):
             unit.fleeing = unit.sees_quarry = unit.arrived = False
             drop_target(world, unit)
-    elif afraid and can_flee:
+    elif afraid and can_flee and next_turn(world, unit.id, _WAVERING) == world.clock.tick + 1:
         unit.fleeing, unit.sees_quarry = True, False
         drop_target(world, unit)
         return True

@@ -130,7 +130,9 @@ def _plan_attack(world: World, unit: Unit, enemy: int) -> None:
         unit.way, unit.look_at = Way.UNKNOWN.value, 0
     elif _follow_waypoints(world, unit) < 0 and unit.way != Way.HOPELESS:
         soon = world.clock.tick + 1
-        unit.ask_at = min(unit.ask_at, soon if unit.target != NONE else asking_tick(world, soon))
+        unit.ask_at = min(
+            unit.ask_at, soon if unit.target != NONE else asking_tick(world, soon, 0.0)
+        )
 
 
 @helper
@@ -171,7 +173,7 @@ def _follow_waypoints(world: World, unit: Unit) -> float:
             break
         if _is_rounding(world, unit):
             # A fresh way would start from here, and so cut the corner.
-            soonest = asking_tick(world, world.clock.tick + ticks(world, 2 * _PERIOD))
+            soonest = asking_tick(world, world.clock.tick + ticks(world, 2 * _PERIOD), 1.0)
             unit.ask_at = max(unit.ask_at, soonest)
             break
         unit.waypoint, point, in_view = point.next, waypoint(world, point.next), True

@@ -6,8 +6,8 @@ The unit who has waited longest leads a search, and all who have the same questi
 import math
 
 from fracas.engine.common.arms import NOWHERE, can_hurt, firing_post, reaches
-from fracas.engine.common.chance import Purpose, luck, ticks
-from fracas.engine.common.errands import asking_tick
+from fracas.engine.common.chance import Purpose, luck
+from fracas.engine.common.errands import asking_tick, is_held_up
 from fracas.jit import helper
 from fracas.paths import search
 from fracas.paths.lines import can_see, in_the_open
@@ -22,6 +22,8 @@ _BUDGET_PER_UNIT = 4
 _POST_BUDGET = 100_000  # Tiles tried as places to shoot from, in one search.
 # A way to someone who moves is found anew after this share of the walk, within these seconds.
 _FRESH_SHARE, _SOONEST, _LATEST = 0.2, 0.2, 4.0
+_CHOKED_AFTER = 5.0  # Seconds.
+_CHOKE_WIDTH, _DETOUR_PER_FRIEND, _LONGEST_DETOUR = 12.0, 0.1, 400.0  # Tiles.
 
 
 @helper
@@ -132,7 +134,8 @@ def _add_goals(world: World, leader: Unit) -> int:
 
 @helper
 def _add_enemies(world: World, leader: Unit) -> int:
-    found, cost = False, 2 * world.used.units
+    found, cost = False, 3 * world.used.units
+    _add_chokes(world, leader)
     for row in range(world.used.units):
         enemy = world.units[row]
         if enemy.side != leader.side and not _is_cut_off(world, enemy.position):
@@ -140,6 +143,23 @@ def _add_enemies(world: World, leader: Unit) -> int:
                 search.add_goal(world, enemy.position, enemy.id)
                 found = True
     return cost if found else cost + _add_firing_posts(world, leader)
+
+
+@helper
+def _add_chokes(world: World, leader: Unit) -> None:
+    """Where friends have long been stuck before the enemy between walls, a large army goes round.
+
+    The detour that it accepts follows its size, not the queue's, or the queue would leave and return.
+    """
+    friends = 0
+    for row in range(world.used.units):
+        unit = world.units[row]
+        if unit.side == leader.side:
+            friends += 1
+            if (unit.target != NONE or unit.sees_quarry) and is_held_up(world, unit, _CHOKED_AFTER):
+                if not in_the_open(world, unit.position, _CHOKE_WIDTH / 2):
+                    search.add_choke(world, unit.position)
+    world.search.toll = min(_DETOUR_PER_FRIEND * friends, _LONGEST_DETOUR)
 
 
 @helper
@@ -193,7 +213,7 @@ def _answer(world: World, count: int) -> int:
                 _give_way(world, unit, label)
             elif not world.used.frontier and world.search.waiting:
                 unit.way, unit.waypoint, unit.quarry = Way.HOPELESS.value, NONE, NONE
-                unit.ask_at = asking_tick(world, now + ticks(world, 2 * _SOONEST))
+                unit.ask_at = asking_tick(world, now + 1, 3 * _SOONEST)
         if unit.ask_at <= now:
             world.askers[left], left = row, left + 1
     world.search.running = False
@@ -209,4 +229,4 @@ def _give_way(world: World, unit: Unit, index: int) -> None:
         unit.quarry = label.goal
     if _seeks(unit) or unit.target != NONE:
         seconds = clamp(_FRESH_SHARE * label.score / unit.speed, _SOONEST, _LATEST)
-        unit.ask_at = asking_tick(world, world.clock.tick + ticks(world, seconds))
+        unit.ask_at = asking_tick(world, world.clock.tick + 1, seconds)
