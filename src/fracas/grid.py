@@ -14,7 +14,7 @@ from fracas import limits
 from fracas.jit import helper
 from fracas.vectors import clamp, length
 
-Index = Any  # Anything with the members `grid`, `strips`, `cell_start`, `unsorted` and `bodies`.
+Index = Any  # Has the members `grid`, `strips`, `cell_start`, `districts`, `unsorted`, `bodies`.
 
 BODY = np.dtype(
     [
@@ -40,6 +40,8 @@ GRID = np.dtype(
         ("largest", "f8"),  # Radius.
         ("top", "i8"),
         ("bottom", "i8"),
+        ("top_district", "i8"),  # The rows of `districts` that are not blank.
+        ("bottom_district", "i8"),
         ("fresh", "?"),
     ]
 )
@@ -49,6 +51,7 @@ _THINNEST_STRIP = 0.5
 _CELLS_PER_RADIUS = 0.8
 CELLS_PER_BODY = 4
 MOST_STRIPS = int(limits.MAP_SIDE / _THINNEST_STRIP) + 1
+DISTRICT = 8  # Tiles a side. `districts` tells which sides have bodies in each such square.
 _GIANT = 2.0  # Times the mean radius.
 _GIANT_MARGIN = 2.0  # Tiles: more than anyone looks ahead when he steps.
 
@@ -76,15 +79,51 @@ def build(index: Index, count: int) -> None:
         cell = index.unsorted[row].next_side
         cell_start[cell] -= 1
         index.bodies[cell_start[cell]] = index.unsorted[row]
+    _link_sides(index, count)
+    if grid.largest > usual:
+        _announce_giants(index, count, usual)
+    grid.fresh = True
+
+
+@helper
+def _link_sides(index: Index, count: int) -> None:
+    """Give a search for enemies two ways past friends: whole districts, and runs of bodies."""
+    grid, districts = index.grid, index.districts
+    top = int(grid.top * grid.strip_height) // DISTRICT
+    bottom = min(int((grid.bottom + 1) * grid.strip_height) // DISTRICT, len(districts) - 1)
+    for y in range(min(top, grid.top_district), max(bottom, grid.bottom_district) + 1):
+        for x in range(districts.shape[1]):
+            districts[y, x] = 0
+    grid.top_district, grid.bottom_district = top, bottom
     next_side, side = count, -1
     for place in range(count - 1, -1, -1):
         body = index.bodies[place]
         next_side = next_side if body.side == side else place + 1
         body.next_side, side = next_side, body.side
         index.unsorted[body.row].next_side = place
-    if grid.largest > usual:
-        _announce_giants(index, count, usual)
-    grid.fresh = True
+        y, x = int(body.position.imag) // DISTRICT, int(body.position.real) // DISTRICT
+        districts[y, x] |= _signature(side)
+
+
+@helper
+def _signature(side: int) -> int:
+    """A side's number beside its complement, so that no side's bits include another's."""
+    return side | (side ^ 0x7FFF) << 15
+
+
+@helper
+def has_other_side_near(index: Index, point: complex, distance: float, side: int) -> bool:
+    """False only if no body of another side is within `distance` of the point."""
+    rows, columns = index.districts.shape
+    left, top = int(max(point.real - distance, 0.0)), int(max(point.imag - distance, 0.0))
+    right, bottom = int(point.real + distance), int(point.imag + distance)
+    sides = 0
+    for y in range(top // DISTRICT, min(bottom // DISTRICT + 1, rows)):
+        for x in range(left // DISTRICT, min(right // DISTRICT + 1, columns)):
+            sides |= index.districts[y, x]
+        if sides & ~_signature(side):
+            return True
+    return False
 
 
 @helper

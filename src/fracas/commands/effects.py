@@ -86,6 +86,7 @@ def _adjust(world: World, rows: Ints) -> None:
         unit = world.units[row]
         note_mechanics(world, unit)
         unit.settled, unit.blow_at = False, min(unit.blow_at, world.clock.tick + unit.cooldown)
+        unit.plan_at, unit.coasting = 0, False
         if unit.target != NONE and not unit.damage:
             drop_target(world, unit)
         elif not unit.speed or (not unit.damage and unit.order == Order.SEEK):
@@ -116,7 +117,7 @@ def _push(world: World, rows: Ints, offsets: Vectors) -> None:
 @helper
 def _move_to(world: World, unit: Unit, position: complex) -> None:
     unit.position, unit.settled, unit.look_at, unit.plan_at = position, False, 0, 0
-    unit.record, unit.order_key = np.inf, 0
+    unit.record, unit.order_key, unit.coasting = np.inf, 0, False
 
 
 @kernel

@@ -91,7 +91,7 @@ def _rethink_ways(world: World) -> None:
     for row in range(world.used.units):
         unit = world.units[row]
         begin_errand(world, unit)
-        unit.look_at, unit.record, unit.order_key = 0, np.inf, 0
+        unit.look_at, unit.record, unit.order_key, unit.settled = 0, np.inf, 0, False
         if unit.stranded and region_of(world, unit.goal) == region_of(world, unit.position):
             unit.post, unit.arrived, unit.stranded = unit.goal, False, False
             if unit.order == Order.STAND:

@@ -11,6 +11,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.cpython.unsafe import numbers
 
 from fracas.jit import helpers
 from fracas.jit.cache import PackageCache
@@ -19,6 +20,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # No fastmath: a battle must come out the same on every CPU.
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+trailing_zeros = numbers.trailing_zeros  # In compiled code only.
 
 
 def kernel(function: Function) -> Function:

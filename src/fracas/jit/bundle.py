@@ -5,6 +5,7 @@ helper, which makes compiling slow. A jitclass cannot be cached, and a StructRef
 """
 
 import ctypes
+import operator
 from typing import Any, ClassVar
 
 import numba
@@ -15,6 +16,7 @@ from numba.core.typing.templates import AttributeTemplate
 from numba.extending import (
     NativeValue,
     infer_getattr,
+    lower_builtin,
     lower_getattr_generic,
     models,
     register_model,
@@ -72,8 +74,30 @@ class _BundleType(types.Type):  # type: ignore[misc]
         for slot, (name, dtype, ndim) in enumerate(self.layout):
             if name == wanted:
                 element = numba.from_dtype(dtype)
-                return slot, types.Array(element, ndim, "C") if ndim else element
+                return slot, _Table(element, ndim, "C") if ndim else element
         raise AttributeError(f"{self.name} has no member {wanted}")
+
+
+class _Table(types.Array):  # type: ignore[misc]
+    """An array whose indices do not wrap round. That is quicker, and a bounds check catches -1."""
+
+    def __init__(self, element: Any, ndim: int, layout: str) -> None:
+        super().__init__(element, ndim, layout, name=f"table({element}, {ndim})")
+
+
+def _unwrapped(operation: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        table, index, *rest = signature.args
+        unsigned = (
+            types.uintp
+            if isinstance(index, types.Integer)
+            else types.UniTuple(types.uintp, len(index))
+        )
+        plain = signature.return_type(table.copy(), unsigned, *rest)
+        position = context.cast(builder, values[1], index, unsigned)
+        return context.get_function(operation, plain)(builder, (values[0], position, *values[2:]))
+
+    return lower
 
 
 class _BundleModel(models.PrimitiveModel):  # type: ignore[misc]
@@ -118,6 +142,10 @@ def _load_member(
     return array._getvalue()
 
 
+register_model(_Table)(models.ArrayModel)
+for _index in (types.Integer, types.UniTuple):
+    lower_builtin(operator.getitem, _Table, _index)(_unwrapped(operator.getitem))
+    lower_builtin(operator.setitem, _Table, _index, types.Any)(_unwrapped(operator.setitem))
 register_model(_BundleType)(_BundleModel)
 infer_getattr(_MemberTypes)
 unbox(_BundleType)(_unbox)

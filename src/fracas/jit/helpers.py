@@ -32,7 +32,7 @@ def register(function: Callable[..., Any], options: dict[str, Any]) -> None:
     def compiled(arguments: tuple[Any, ...]) -> Any:
         target, flags = registry.cpu_target, compiler.Flags()
         target.options.parse_as_flags(flags, {"nopython": True, **options})
-        flags.no_compile = flags.no_cpython_wrapper = flags.no_rewrites = True
+        flags.no_compile = flags.no_cpython_wrapper = True
         library = _Unfinished(target.target_context.codegen(), function.__qualname__)
         contexts = target.typing_context, target.target_context
         return compiler.compile_extra(*contexts, function, arguments, None, flags, {}, library)

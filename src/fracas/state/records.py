@@ -105,8 +105,9 @@ UNIT = np.dtype(
         ("claim", "u1"),
         ("way", "u1"),
         ("engaged", "?"),  # He can strike his target now.
-        ("settled", "?"),  # He overlaps nobody, so he need not look at his neighbours.
-        ("nudged", "?"),  # A neighbour has since found that he does.
+        ("settled", "?"),  # He did not stir in the last tick, and overlapped nobody.
+        ("nudged", "?"),  # A neighbour has since pressed on him.
+        ("coasting", "?"),  # His next step is the same as his last.
         ("fleeing", "?"),
         ("sees_quarry", "?"),
         ("arrived", "?"),
@@ -227,7 +228,11 @@ INTENT = np.dtype(  # What one unit proposes in a parallel stage, for a serial o
         ("bid", "i4"),  # The row that he wants as his new target.
         ("team", "i2"),
         ("strikes", "?"),
+        ("looks", "?"),
         ("asks", "?"),
+        ("moves", "?"),
+        ("coasts", "?"),
+        ("spare", "i1"),
     ]
 )
 LOOK = np.dtype(  # One unit's look round for enemies.
@@ -243,8 +248,9 @@ LOOK = np.dtype(  # One unit's look round for enemies.
         ("effort", "i8"),
         ("prefers", "i8"),
         ("reach_only", "i8"),
-        ("apart", "i8", 13),  # Keeps the looks of two threads out of one cache line.
+        ("brief", "i8"),
+        ("apart", "i8", 12),  # Keeps the looks of two threads out of one cache line.
     ]
 )
 MUSTER = np.dtype([("bearing", "c16"), ("position", "c16"), ("squares", "f8"), ("count", "f8")])
-CONTACT = np.dtype([("normal", "c16"), ("room", "f8"), ("give", "f8"), ("wall", "i8")])
+CONTACT = np.dtype([("normal", "c16"), ("room", "f8"), ("body", "i8")])  # NONE for a wall.

@@ -58,6 +58,7 @@ _DERIVED = {
     "ids_noted": ("i8", 0),
     "grid": (grid.GRID, 0),
     "strips": (grid.STRIP, 1),
+    "districts": ("i4", 2),
     "walkable": ("?", 2),
     "clearance": ("u1", 2),
     "room_at": ("i4", 2),
@@ -108,6 +109,9 @@ class World(Bundle):
             setattr(self, name, state[name].copy())
         self.scatter_pad = new_scratchpad(int(self.clock["loot_radius"]))
         self.walkable = self.ground & lines.WALKABLE != 0
+        self.districts = np.zeros(
+            [-(-side // grid.DISTRICT) for side in self.ground.shape], np.int32
+        )
         self.pile_at = np.zeros(self.ground.shape, np.int32)
         if like is None:
             self.clearance = np.empty_like(self.ground)

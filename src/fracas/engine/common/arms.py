@@ -52,6 +52,11 @@ def can_strike(world: World, unit: Unit, position: complex, radius: float) -> bo
 
 
 @helper
+def is_steered(unit: Unit) -> bool:
+    return Order.STEER <= unit.order <= Order.STEER_PEACEFULLY
+
+
+@helper
 def stays_put(unit: Unit) -> bool:
     """Whether he will not take a step to get at anyone."""
     return unit.speed == 0 or Order.HOLD <= unit.order <= Order.STEER_PEACEFULLY

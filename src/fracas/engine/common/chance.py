@@ -18,6 +18,7 @@ class Purpose(IntEnum):
     SCATTER = 6
     CROWD = 7
     LANE = 8
+    LOOK = 9
 
 
 @helper

@@ -18,7 +18,12 @@ def begin_errand(world: World, unit: Unit) -> None:
     """Forget the old way, and plan a new one in this tick."""
     unit.way, unit.waypoint, unit.ask_at, unit.bearing = Way.UNKNOWN.value, NONE, NEVER, 0
     unit.nearest, unit.closed_at, unit.plan_at = math.inf, world.clock.tick, 0
-    unit.step_at = min(unit.step_at, world.clock.tick)
+    unit.step_at, unit.coasting = min(unit.step_at, world.clock.tick), False
+
+
+@helper
+def has_way(unit: Unit) -> bool:
+    return Way.STRAIGHT <= unit.way <= Way.WAYPOINTS
 
 
 @helper
@@ -61,25 +66,31 @@ def face_target(world: World, row: int) -> None:
     target = world.units[unit.target_row]
     unit.gap = gap = gap_to(unit, target.position, target.radius)
     engaged = reaches(unit, gap) and can_see(world, unit.position, target.position)
+    if engaged != unit.engaged:
+        begin_errand(world, unit)
+    unit.engaged = engaged
     if engaged:
         if target.position != unit.position:
             unit.facing = resized(target.position - unit.position, 1.0)
         if unit.blow_at == NONE:
             unit.blow_at = now + luck(world, unit.id, Purpose.FIRST_BLOW) % unit.cooldown
-        if world.clock.busy_at < now or world.clock.headway_at < now:
-            hurts = can_hurt(world, unit, target)
-            note_work(world, hurts, hurts)
-    if engaged != unit.engaged:
-        begin_errand(world, unit)
-    unit.engaged = engaged
-    world.intents[row].strikes = engaged and unit.blow_at <= now
+    keep_fighting(world, row)
+
+
+@helper
+def keep_fighting(world: World, row: int) -> None:
+    unit, now = world.units[row], world.clock.tick
+    world.intents[row].strikes = unit.engaged & (unit.blow_at <= now)
+    if world.clock.headway_at < now and unit.engaged:
+        hurts = can_hurt(world, unit, world.units[unit.target_row])
+        note_work(world, hurts, hurts)
 
 
 @helper
 def note_work(world: World, busy: bool, headway: bool) -> None:
     """Put off a stalemate. Threads may race here, as all write the same value."""
     clock = world.clock
-    if busy and clock.busy_at < clock.tick:
+    if (busy or headway) and clock.busy_at < clock.tick:
         clock.busy_at = clock.tick
     if headway and clock.headway_at < clock.tick:
         clock.headway_at = clock.tick

@@ -3,6 +3,7 @@
 import math
 
 from fracas import grid
+from fracas.engine.common.arms import is_steered
 from fracas.jit import helper
 from fracas.state.ids import note_row
 from fracas.state.records import NONE, Errand, Order, Unit, Way
@@ -56,7 +57,7 @@ def sort_rows(world: World) -> None:
 
 @helper
 def _errand(unit: Unit) -> int:
-    if unit.fleeing or Order.STEER <= unit.order <= Order.STEER_PEACEFULLY:
+    if unit.fleeing or is_steered(unit):
         return Errand.LOOSE.value
     if unit.target != NONE or unit.sees_quarry or unit.order == Order.SEEK:
         if unit.projectile_speed:

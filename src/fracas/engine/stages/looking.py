@@ -32,7 +32,8 @@ _PERIOD = 0.27  # Seconds between looks.
 _GRUDGE = 4.0  # Seconds for which he chases an attacker without closing on him.
 _FOLLOW = 1.25  # A target stays in sight this much farther, or he would stutter at the edge.
 _FIRST_RING = 3.0  # Tiles. Most looks in a melee end here.
-_RING_GROWTH = 5.0
+_RING_GROWTH = 2.25
+_THOROUGH = 4  # A reserve looks past the nearest ring of enemies once in this many looks.
 _EFFORT = 400  # Enemies that one look examines; the next carries on from there.
 _HIDDEN_EFFORT = 12  # A sight line that ends at a wall costs as much as this many.
 _UNPREFERRED = 4 * limits.DISTANCE  # Added to the score: any preferred enemy in sight is better.
@@ -41,18 +42,25 @@ _UNPREFERRED = 4 * limits.DISTANCE  # Added to the score: any preferred enemy in
 @helper
 def look_round(world: World, first: int, end: int, worker: int) -> None:
     for row in range(first, end):
-        unit = world.units[row]
-        if unit.engaged or unit.look_at > world.clock.tick:
-            continue
-        if unit.target != NONE and _is_lost(world, unit):
-            drop_target(world, unit)
-        unit.look_at = next_turn(world, unit.id, _PERIOD)
-        picks = unit.order <= Order.STEER and unit.claim == Claim.CHOSEN and unit.damage > 0
-        if picks or unit.fleeing:
-            look = world.looks[worker]
-            _prepare(world, row, look)
+        if world.intents[row].looks:
+            _look(world, row, world.looks[worker])
+
+
+@helper
+def _look(world: World, row: int, look: Look) -> None:
+    unit = world.units[row]
+    if unit.target != NONE and _is_lost(world, unit):
+        drop_target(world, unit)
+    routine, unit.look_at = unit.look_at > 0, next_turn(world, unit.id, _PERIOD)
+    picks = unit.order <= Order.STEER and unit.claim == Claim.CHOSEN and unit.damage > 0
+    if picks or unit.fleeing:
+        _prepare(world, row, look)
+        look.brief = (
+            routine and not unit.scanned and luck(world, unit.id, Purpose.LOOK) % _THOROUGH > 0
+        )
+        if grid.has_other_side_near(world, unit.position, look.range, unit.side):
             _scan(world, unit, look)
-            _conclude(world, row, look)
+        _conclude(world, row, look)
 
 
 @helper
@@ -108,6 +116,8 @@ def _scan(world: World, unit: Unit, look: Look) -> None:
             look.covered += _scan_run(world, unit, look, (first + skipped, last), inner) - first
             if look.effort <= 0:
                 return
+        if look.brief and look.nearest != NONE and not look.prefers:
+            return
         inner, outer = outer, min(outer * _RING_GROWTH, look.range)
 
 

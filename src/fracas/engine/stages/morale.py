@@ -1,11 +1,12 @@
 """Fear: it rises as friends fall nearby and fades with time. Who has too much of it flees."""
 
 from fracas import grid
+from fracas.engine.common.arms import is_steered
 from fracas.engine.common.chance import next_turn
 from fracas.engine.common.errands import drop_target, note_work
 from fracas.jit import helper
 from fracas.paths.lines import can_see
-from fracas.state.records import Order, Outcome, Unit
+from fracas.state.records import Outcome, Unit
 from fracas.state.world import World
 from fracas.vectors import length
 
@@ -58,7 +59,7 @@ def _breaks(world: World, unit: Unit) -> bool:
     wavering = afraid and not unit.fleeing
     fear = min(unit.fear, 2.0 * unit.morale) * (1 - (not wavering) * _FADE / world.clock.tick_rate)
     unit.fear = fear if fear > 1e-3 * unit.morale else 0.0
-    can_flee = unit.speed > 0 and not Order.STEER <= unit.order <= Order.STEER_PEACEFULLY
+    can_flee = unit.speed > 0 and not is_steered(unit)
     if unit.fleeing:
         note_work(world, True, False)
         calm = unit.fear <= _RALLY * unit.morale and world.clock.outcome == Outcome.OPEN

@@ -1,14 +1,23 @@
 """Each unit keeps track of his target, or turns on whoever struck him."""
 
+from typing import Any
+
 from fracas.engine.common.arms import (
     NOWHERE,
     can_hurt,
     can_strike,
     firing_post,
+    is_steered,
     leash_allows,
     stays_put,
 )
-from fracas.engine.common.errands import drop_target, face_target, set_target
+from fracas.engine.common.errands import (
+    drop_target,
+    face_target,
+    has_way,
+    keep_fighting,
+    set_target,
+)
 from fracas.engine.common.ranks import holder_rank
 from fracas.jit import helper
 from fracas.paths.rooms import region_of
@@ -24,8 +33,6 @@ def track_targets(world: World, first: int, end: int) -> None:
         unit, intent, slots = world.units[row], world.intents[row], world.slots[row]
         slots.first, slots.taken, slots.cap = NONE, 0, unit.cap or clock.cap
         intent.held, intent.bid, intent.team, intent.strikes = NONE, NONE, unit.team, False
-        if unit.nudged:
-            unit.nudged = unit.settled = False
         if unit.target != NONE:
             _track(world, row)
         if unit.struck_by != NONE:
@@ -35,9 +42,22 @@ def track_targets(world: World, first: int, end: int) -> None:
         if unit.target != NONE and unit.claim == Claim.CHOSEN and not unit.projectile_speed:
             if (world.units[unit.target_row].cap or clock.cap) != NO_CAP:
                 intent.held, intent.rank = unit.target_row, holder_rank(world, unit)
-        intent.asks = unit.ask_at <= clock.tick
-        if intent.asks and clock.asked_at != clock.tick:
-            clock.asked_at = clock.tick
+        _note_what_is_due(world, unit, intent)
+
+
+@helper
+def _note_what_is_due(world: World, unit: Unit, intent: Any) -> None:
+    """So that the later stages need not touch the rows of those who have nothing to do."""
+    now = world.clock.tick
+    walks = (unit.plan_at <= now) | (has_way(unit) & (unit.step_at <= now))
+    intent.coasts = unit.coasting
+    intent.moves = (walks | unit.nudged | (not unit.settled) | is_steered(unit)) & (
+        not unit.coasting
+    )
+    intent.looks = (unit.look_at <= now) & (not unit.engaged)
+    intent.asks, unit.nudged = unit.ask_at <= now, False
+    if intent.asks and world.clock.asked_at != now:
+        world.clock.asked_at = now
 
 
 @helper
@@ -50,6 +70,9 @@ def _track(world: World, row: int) -> None:
         unit.target_row = row_of(world, unit.target)
     if unit.target_row == NONE:
         drop_target(world, unit)
+        return
+    if unit.engaged and unit.settled and world.units[unit.target_row].settled:
+        keep_fighting(world, row)  # Neither has stirred.
         return
     face_target(world, row)
     if not unit.engaged and unit.claim != Claim.ORDERED:

@@ -1,0 +1,144 @@
+"""The bodies and walls that could stop one unit's step, and how far each lets him go."""
+
+import math
+from typing import Any
+
+from fracas import grid
+from fracas.dice import mix
+from fracas.engine.common.chance import Purpose, fraction, luck
+from fracas.jit import helper, trailing_zeros
+from fracas.paths.walls import wall_margin, wall_offset
+from fracas.state.records import NONE, Errand, Unit
+from fracas.state.world import CONTACTS, World
+from fracas.vectors import dot, length, resized, scaled
+
+Body = Contacts = Any
+
+_SLOP = 0.03  # Overlap that is let be, as a share of two radii, so that crowds come to rest.
+_STIFFNESS = 0.7  # Share of an overlap that is mended in a tick.
+_SQUEEZE = 0.7  # One who may shove past treats the two radii as this much of what they are.
+_SHOVE = 2.0  # Times the other's mass.
+_WORD = 62
+_RUN = 16  # Bodies examined in a strip, and as many again for each tile of range.
+
+
+@helper
+def meet_neighbours(
+    world: World, me: Body, stride: float, ticks: int, contacts: Contacts
+) -> tuple[int, complex]:
+    """List the bodies near enough to matter. Returns how many, and the push of overlaps.
+
+    He will repeat the step for this many `ticks`.
+    """
+    count, push = (
+        _list_near(world, me, min((1.5 if ticks == 1 else 0.95 * ticks) * stride, 1.0), contacts),
+        0j,
+    )
+    for index in range(count):
+        contact = contacts[index]
+        other = world.bodies[contact.body]
+        offset, radii = other.position - me.position, me.radius + other.radius
+        apart = length(offset)
+        normal = scaled(offset, 1 / apart) if apart else _way_apart(world, me.row, other.row)
+        if apart < radii * (1 - _SLOP):
+            push -= scaled(normal, (radii - apart) * _STIFFNESS / (1 + me.mass / other.mass))
+            world.units[other.row].nudged = True
+        contact.normal, radii = normal, radii * (_SQUEEZE if _may_shove(me, other) else 1)
+        contact.room = _room(
+            world, other, normal, (apart - radii) / (ticks if apart > radii else 1)
+        )
+    return count, resized(push, me.radius) if dot(push, push) > me.radius * me.radius else push
+
+
+@helper
+def _list_near(world: World, me: Body, margin: float, contacts: Contacts) -> int:
+    count, centre, own = 0, me.position, me.radius + margin
+    distance = own + me.largest_near
+    most = int(_RUN * (1 + distance))
+    top, end = grid.strips_near(world, centre, distance)
+    for strip in range(top, end):
+        first, last = grid.run_near(world, strip, centre, distance)
+        if last - first > most:  # A pile. Each tick he feels another part of it.
+            first += luck(world, me.row, Purpose.CROWD) % (last - first - most + 1)
+            last = first + most
+        for start in range(first, last, _WORD):
+            near = 0  # One bit a body. No branch, since no CPU can foresee who is near.
+            for place in range(start, min(start + _WORD, last)):
+                other = world.bodies[place]
+                offset, span = other.position - centre, own + other.radius
+                near |= (
+                    (dot(offset, offset) < span * span) & (other.row != me.row)
+                ) << place - start
+            while near and count < CONTACTS:
+                contacts[count].body = place = start + trailing_zeros(near)
+                count += world.bodies[place].mass > 0
+                near &= near - 1
+    return count
+
+
+@helper
+def _room(world: World, other: Body, normal: complex, gap: float) -> float:
+    """How far one may step toward a body, if it keeps its course."""
+    return max(gap + dot(other.velocity, normal) / world.clock.tick_rate, 0.0)
+
+
+@helper
+def meet_walls(world: World, unit: Unit, contacts: Contacts, count: int) -> int:
+    for which in range(3):
+        offset = wall_offset(world, unit.position, which)
+        if offset.real != math.inf:
+            contact, count = contacts[count], count + 1
+            contact.normal, contact.body = resized(offset, 1.0), NONE
+            contact.room = max(length(offset) - wall_margin(unit.radius), 0.0)
+    return count
+
+
+@helper
+def claim_right_of_way(
+    world: World, unit: Unit, me: Body, wish: complex, contacts: Contacts
+) -> bool:
+    """Make room to squeeze past friends, if all who block him give way.
+
+    Without this, two who make for one gap would wedge in it for ever.
+    """
+    for index in range(len(contacts)):
+        contact = contacts[index]
+        if contact.body != NONE and dot(wish, contact.normal) > contact.room:
+            if not _gives_way(unit, me, world.bodies[contact.body], contact.normal):
+                return False
+    for index in range(len(contacts)):
+        contact = contacts[index]
+        if contact.body != NONE and _gives_way(
+            unit, me, world.bodies[contact.body], contact.normal
+        ):
+            other = world.bodies[contact.body]
+            gap = length(other.position - me.position) - _SQUEEZE * (me.radius + other.radius)
+            contact.room = _room(world, other, contact.normal, gap)
+    return True
+
+
+@helper
+def _way_apart(world: World, row: int, other_row: int) -> complex:
+    """A direction for two bodies on the very same spot. Each gets the opposite of the other's."""
+    key = mix(luck(world, min(row, other_row), Purpose.CROWD), max(row, other_row))
+    direction = complex(fraction(key) - 0.5, fraction(mix(key, 0)) - 0.5)
+    return resized(direction, 1.0 if row < other_row else -1.0)
+
+
+@helper
+def _may_shove(me: Body, other: Body) -> bool:
+    if me.mass >= _SHOVE * other.mass:
+        return True
+    if other.side != me.side or other.errand == me.errand or other.mass == math.inf:
+        return False
+    return other.errand > Errand.WAITING or me.errand >= Errand.LOOSE
+
+
+@helper
+def _gives_way(unit: Unit, me: Body, other: Body, normal: complex) -> bool:
+    """A friend does who waits while he has a target, or is more behind him than ahead."""
+    if other.side != me.side or other.heading == 0:
+        return False
+    if other.errand == Errand.WAITING and unit.target != NONE:
+        return True
+    return dot(other.heading + me.heading, normal) <= 0

@@ -1,0 +1,107 @@
+"""What a unit does when his step is blocked: glance off, go round, squeeze past, or wait."""
+
+import math
+
+from fracas.engine.common.arms import is_steered
+from fracas.engine.common.chance import Purpose, fraction, luck, ticks
+from fracas.engine.stages.movement.contacts import Body, Contacts, claim_right_of_way
+from fracas.jit import helper
+from fracas.state.records import NONE, Unit
+from fracas.state.world import World
+from fracas.vectors import clamp, cross, dot, length, scaled
+
+_FOLLOW = 0.6  # If he gains this much of his step by going along with the rest, he does.
+_CREEP = 0.1  # For less he does not stir.
+_TURNS = 4  # Bodies that one sidestep can turn away from.
+_GENTLE, _WIDE = 0.2, -0.55  # Cosines of the sharpest turn in a queue, and in going round.
+_SIDESTEP_PACE = 0.85
+# The most seconds before a blocked unit tries again: when he has just stopped, and long after.
+_PAUSE, _LONG_PAUSE = 0.4, 1.2
+_RESOLVE = 1.0  # Seconds for which he keeps to the side he chose.
+_PATIENCE = 5.0  # Seconds of going round to no gain, after which he waits as long.
+
+
+@helper
+def free_step(world: World, unit: Unit, me: Body, wish: complex, contacts: Contacts) -> complex:
+    """The step nearest to his wish that goes into nothing, or one that takes him round."""
+    blocker = _most_in_the_way(contacts, wish)
+    if blocker == NONE:
+        return wish
+    step = _glance_off(contacts, wish)
+    gain, now = dot(step, wish) / dot(wish, wish), world.clock.tick
+    if gain >= _FOLLOW or is_steered(unit):
+        return step
+    contact = contacts[blocker]
+    if contact.body == NONE or now - unit.step_at > ticks(world, _RESOLVE):
+        unit.hand, unit.turned_at = _nearer_hand(world, unit, wish, contact.normal), now
+    unit.step_at = now
+    patient = (now - unit.closed_at) // ticks(world, _PATIENCE) % 2 == 1
+    gentle = not unit.fleeing and (patient or contact.body == NONE)
+    aside = _turn_aside(contacts, wish, unit.hand, _GENTLE if gentle else _WIDE)
+    if aside:
+        return scaled(aside, _SIDESTEP_PACE)
+    if now - unit.turned_at > ticks(world, _RESOLVE):
+        unit.hand, unit.turned_at = -unit.hand, now
+    if gain <= _CREEP and claim_right_of_way(world, unit, me, wish, contacts):
+        step = wish if _most_in_the_way(contacts, wish) == NONE else _glance_off(contacts, wish)
+    if dot(step, wish) > _CREEP * dot(wish, wish):
+        return step
+    longest = clamp(0.25 * (now - unit.closed_at) / world.clock.tick_rate, _PAUSE, _LONG_PAUSE)
+    unit.step_at = (
+        now + 1 + int(fraction(luck(world, unit.id, Purpose.HAND)) * ticks(world, longest))
+    )
+    return 0j
+
+
+@helper
+def _most_in_the_way(contacts: Contacts, step: complex) -> int:
+    blocker, deepest = NONE, 1e-9
+    for index in range(len(contacts)):
+        depth = dot(step, contacts[index].normal) - contacts[index].room
+        blocker, deepest = index if depth > deepest else blocker, max(depth, deepest)
+    return blocker
+
+
+@helper
+def _glance_off(contacts: Contacts, wish: complex) -> complex:
+    """The free step nearest to a wish that is not free. It lies on the edge of some contact."""
+    best, best_miss = 0j, dot(wish, wish)
+    for index in range(len(contacts)):
+        normal, room = contacts[index].normal, contacts[index].room
+        if dot(wish, normal) <= room:
+            continue
+        along, low, high = normal * 1j, -math.inf, math.inf
+        for other in range(len(contacts)):
+            slope = dot(along, contacts[other].normal)
+            spare = contacts[other].room - room * dot(normal, contacts[other].normal) + 1e-9
+            if slope >= 0:
+                high = min(high, spare / (slope + 1e-30))
+            else:
+                low = max(low, spare / slope)
+        step = scaled(normal, room) + scaled(along, clamp(dot(wish, along), low, high))
+        if low <= high and dot(step - wish, step - wish) < best_miss:
+            best, best_miss = step, dot(step - wish, step - wish)
+    return best
+
+
+@helper
+def _nearer_hand(world: World, unit: Unit, wish: complex, normal: complex) -> int:
+    side = cross(wish, normal)
+    if abs(side) < 1e-6 * length(wish):
+        return 1 if luck(world, unit.id, Purpose.HAND) & 1 else -1
+    return -1 if side > 0 else 1
+
+
+@helper
+def _turn_aside(contacts: Contacts, wish: complex, hand: int, sharpest: float) -> complex:
+    """Turn a step to one side until it is free. 0 if that takes too sharp a turn."""
+    stride, step = length(wish), wish
+    for _ in range(_TURNS + 1):
+        blocker = _most_in_the_way(contacts, step)
+        if blocker == NONE:
+            return step
+        normal, room = contacts[blocker].normal, contacts[blocker].room
+        step = normal * complex(room, hand * math.sqrt(stride * stride - room * room))
+        if dot(step, wish) < sharpest * stride * stride or cross(wish, step) * hand < 0:
+            break
+    return 0j

@@ -1,0 +1,54 @@
+"""Each unit works out the step he would take if nobody were in his way.
+
+He plans a few times a second, and in between walks toward the point that he chose.
+Others are moving meanwhile, so he reads their positions from the grid.
+"""
+
+from fracas import grid
+from fracas.engine.common.arms import is_steered, short_of
+from fracas.engine.common.errands import has_way, note_work
+from fracas.engine.stages.navigation.plans import CLOSE_IN, THERE, plan
+from fracas.jit import helper
+from fracas.state.records import NONE, Unit, Way
+from fracas.state.world import World
+from fracas.vectors import dot, length, resized, scaled
+
+
+@helper
+def navigate(world: World, first: int, end: int) -> None:
+    for row in range(first, end):
+        if world.intents[row].moves:
+            world.wishes[row] = _wish(world, world.units[row])
+
+
+@helper
+def _wish(world: World, unit: Unit) -> complex:
+    if is_steered(unit):
+        return _steered_step(world, unit)
+    if unit.plan_at <= world.clock.tick:
+        plan(world, unit)
+    if has_way(unit) and unit.step_at <= world.clock.tick:
+        return _next_step(world, unit)
+    return 0j
+
+
+@helper
+def _steered_step(world: World, unit: Unit) -> complex:
+    velocity = unit.aim
+    note_work(world, velocity != 0, velocity != 0 and dot(velocity, unit.velocity) > THERE)
+    return resized(velocity, min(length(velocity), unit.speed) / world.clock.tick_rate)
+
+
+@helper
+def _next_step(world: World, unit: Unit) -> complex:
+    aim, stride = unit.aim, unit.speed / world.clock.tick_rate
+    if unit.target != NONE and unit.way == Way.STRAIGHT:
+        body = grid.body_of(world, unit.target_row)
+        ahead = body.position + scaled(body.velocity, 1 / world.clock.tick_rate)
+        aim = short_of(unit, ahead, body.radius, CLOSE_IN * unit.reach - THERE)
+    offset = aim - unit.position
+    distance = length(offset)
+    if distance > stride:
+        return scaled(offset, stride / distance)
+    unit.plan_at = 0
+    return offset
