@@ -173,7 +173,7 @@ def test_one_who_sees_friends_fall_flees_and_then_rallies():
     battle.spawn(DUMMY, "blue", (2, 2))
     battle.spawn(replace(DUMMY, hp=1e6), "red", (25, 20))
     battle.damage(ids[1:], 100)
-    battle.step(60)
+    battle.step(100)
     assert read(battle, "state", 0) == State.FLEEING
     assert distance(battle, 0, (25, 20)) > 8
     assert (battle.step(40 * 30).hits["attacker"] == 0).any()

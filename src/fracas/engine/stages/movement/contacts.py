@@ -62,13 +62,12 @@ def _list_near(world: World, me: Body, margin: float, contacts: Contacts) -> int
             first += luck(world, me.row, Purpose.CROWD) % (last - first - most + 1)
             last = first + most
         for start in range(first, last, _WORD):
-            near = 0  # One bit a body. No branch, since no CPU can foresee who is near.
-            for place in range(start, min(start + _WORD, last)):
+            # One bit a body, and no branch, since no CPU can foresee who is near.
+            near = 0
+            for place in range(min(start + _WORD, last) - 1, start - 1, -1):
                 other = world.bodies[place]
                 offset, span = other.position - centre, own + other.radius
-                near |= (
-                    (dot(offset, offset) < span * span) & (other.row != me.row)
-                ) << place - start
+                near = 2 * near + ((dot(offset, offset) < span * span) & (other.row != me.row))
             while near and count < CONTACTS:
                 contacts[count].body = place = start + trailing_zeros(near)
                 count += world.bodies[place].mass > 0
