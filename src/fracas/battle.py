@@ -395,11 +395,13 @@ class Battle:
         with saves.reading(path, "save") as snapshot:
             return cls._restore(snapshot)
 
-    def copy(self) -> Self:
-        """An independent battle that goes on exactly as this one would."""
+    def copy(self, seed: int | None = None) -> Self:
+        """An independent battle that goes on exactly as this one would, or with a new `seed`."""
         twin = object.__new__(type(self))
         twin._threads = self._threads
         world = World(self._world.state(), like=self._world)
+        if seed is not None:
+            world.clock["seed"] = founding.key_for(seed)
         twin._adopt(world, copy.copy(self._roster), self._terrain, self._owed)
         return twin
 

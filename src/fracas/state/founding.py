@@ -19,17 +19,22 @@ from fracas.terrain import Terrain
 def new_world(terrain: Terrain, seed: int, rules: Rules) -> World:
     if not isinstance(terrain, Terrain):
         raise ValueError(f"terrain must be a fracas.Terrain, not {type(terrain).__name__}")
-    if isinstance(seed, bool) or not isinstance(seed, numbers.Integral) or int(seed) < 0:
-        raise ValueError(f"seed must be a whole number of at least 0, not {seed!r}")
     clock = np.zeros((), CLOCK)
     for name, value in vars(rules).items():
         clock[name] = cap_number(value) if name == "cap" else value
+    clock["seed"] = key_for(seed)
+    ground = terrain.walkable * np.uint8(WALKABLE) | terrain.transparent * np.uint8(TRANSPARENT)
+    return World({"clock": clock, "ground": ground})
+
+
+def key_for(seed: int) -> int:
+    """A seed of any size, folded into the key from which all luck follows."""
+    if isinstance(seed, bool) or not isinstance(seed, numbers.Integral) or int(seed) < 0:
+        raise ValueError(f"seed must be a whole number of at least 0, not {seed!r}")
     key, seed = mix(0, int(seed) % KEYS), int(seed) // KEYS
     while seed:
         key, seed = mix(key, seed % KEYS), seed // KEYS
-    clock["seed"] = key
-    ground = terrain.walkable * np.uint8(WALKABLE) | terrain.transparent * np.uint8(TRANSPARENT)
-    return World({"clock": clock, "ground": ground})
+    return key
 
 
 def restored_world(arrays: Arrays, roster: Roster) -> World:

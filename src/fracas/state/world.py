@@ -17,6 +17,9 @@ Arrays = dict[str, NDArray[Any]]
 
 SQUADS = 128  # Squads whose numbers clash share a heading only if they are marching alike anyway.
 CONTACTS = 32  # Bodies that one step takes into account.
+# A table that grows gets at least this many rows. A small battle would spend a fifth of its time
+# on growing them step by step.
+_FEWEST_ROWS, _FEWEST_EVENTS = 32, 512
 
 TABLES = {  # Each has `world.used.<name>` rows in use, and spare ones after them.
     "hits": events.HIT,
@@ -94,6 +97,8 @@ class World(Bundle):
         **FIXED,
         **_DERIVED,
     }
+    id_table: NDArray[Any]
+    ids_noted: int
 
     def __init__(self, state: Arrays, like: "World | None" = None) -> None:
         """Build a world from copies of its lasting arrays. Those that are left out start empty.
@@ -106,7 +111,7 @@ class World(Bundle):
                 self, name, (np.zeros if name in FIXED else np.empty)(shape, self.LAYOUT[name][0])
             )
         for name in FIXED.keys() & state.keys():
-            setattr(self, name, state[name].copy())
+            setattr(self, name, _copied(state[name]))
         self.scatter_pad = new_scratchpad(int(self.clock["loot_radius"]))
         self.walkable = self.ground & lines.WALKABLE != 0
         self.districts = np.zeros(
@@ -120,7 +125,7 @@ class World(Bundle):
         else:
             self.clearance = like.clearance.copy()
             self.set_rooms({name: getattr(like, name) for name in ("room_at", "rooms", "doors")})
-        self._fit_scratch()
+        self.reserve("units", len(state.get("units", ())) or 1)  # Which also makes the scratch.
         for name in TABLES.keys() & state.keys():
             self.append(name, state[name])
         self.label_of[self.table("labels")["room"]] = np.arange(self.used["labels"])
@@ -142,7 +147,7 @@ class World(Bundle):
         if not count:
             return np.empty(0, TABLES[name])
         self.used[name] = 0
-        return getattr(self, name)[:count].copy()
+        return _copied(getattr(self, name)[:count])
 
     def rows_of(self, unit_ids: Ints) -> Ints:
         rows = np.empty(len(unit_ids), np.int64)
@@ -150,6 +155,8 @@ class World(Bundle):
         return rows
 
     def append(self, name: str, rows: NDArray[Any]) -> None:
+        if not len(rows):
+            return
         first = int(self.used[name])
         self.reserve(name, first + len(rows))
         _raw(getattr(self, name))[first : first + len(rows)] = _raw(rows)
@@ -160,15 +167,18 @@ class World(Bundle):
     def reserve(self, name: str, rows: int) -> None:
         """Make a table hold at least this many rows."""
         if rows > len(getattr(self, name)):
-            old, new = self.table(name), np.empty(rows + rows // 2, TABLES[name])
-            _raw(new)[: len(old)] = _raw(old)
+            least = _FEWEST_EVENTS if name in events.Events._fields else _FEWEST_ROWS
+            new = np.empty(max(rows + rows // 2, least), TABLES[name])
+            if used := self.used[name]:
+                _raw(new)[:used] = _raw(self.table(name))
             setattr(self, name, new)
             if name == "units":
                 self._fit_scratch()
 
     def grant_wanted(self) -> None:
         for name, rows in zip(TABLES, self.wanted.item(), strict=True):
-            self.reserve(name, rows)
+            if rows:
+                self.reserve(name, rows)
 
     def set_rooms(self, survey: Arrays) -> None:
         """Take a new survey of the ground, and drop all ways that were found on the old one."""
@@ -207,6 +217,10 @@ def digest_of(arrays: Arrays) -> bytes:
         digest.update(f"{name}{array.shape}".encode())
         digest.update(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
     return digest.digest()
+
+
+def _copied(rows: NDArray[Any]) -> NDArray[Any]:
+    return _raw(rows).copy().view(rows.dtype)
 
 
 def _raw(rows: NDArray[Any]) -> NDArray[Any]:
