@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,9 @@ from fracas.checks import Ints
 from fracas.events import Events
 from fracas.scenario import Scenario
 from fracas.sweep.design import Point, Troop, release, teams_of
+
+if TYPE_CHECKING:
+    from fracas import Battle
 
 _SHIFT_SECONDS = 0.25  # Then a worker hands in its rows: a kill loses no more than this.
 _DECIMALS = 4
@@ -52,20 +55,23 @@ class Job:
             [army.count for army in armies],
         )
         teams, outcomes = teams_of(self.troops), []
+        lined_up = self.scenario.start(threads=1)  # Copying it is quicker than starting anew.
         for seed in self.seeds:
-            outcomes.append(self._fight_one(seed, teams, troop_of))
+            outcomes.append(self._fight_one(lined_up, seed, teams, troop_of))
             if time.monotonic() > shift_ends:
                 break
         return outcomes
 
-    def _fight_one(self, seed: int, teams: list[str], troop_of: Ints) -> Outcome:
+    def _fight_one(
+        self, lined_up: "Battle", seed: int, teams: list[str], troop_of: Ints
+    ) -> Outcome:
         damage, kills = np.zeros(len(self.troops)), np.zeros(len(self.troops), np.int64)
 
         def credit(events: Events) -> None:
             np.add.at(damage, troop_of[events.hits["attacker"]], events.hits["damage"])
             np.add.at(kills, troop_of[events.deaths["killer"]], 1)
 
-        result = self.scenario.start(seed, threads=1).run(self.max_seconds, credit)
+        result = lined_up.copy(seed).run(self.max_seconds, credit)
         return Outcome(
             seed,
             result.winner,
