@@ -7,20 +7,7 @@ from importlib.metadata import version
 import pytest
 
 import fracas
-from fracas.cli import main
 from fracas.scenario import builtin_names
-
-
-@pytest.fixture
-def cli(capsys):
-    """Runs a command. Returns its exit status, stdout and stderr."""
-
-    def run(*arguments):
-        with pytest.raises(SystemExit) as caught:
-            main(arguments)
-        return caught.value.code, *capsys.readouterr()
-
-    return run
 
 
 def python(*arguments, **environment):

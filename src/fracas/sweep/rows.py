@@ -4,15 +4,15 @@ import json
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
-from typing import Any, get_args
+from typing import Any
 
 from fracas import limits
-from fracas.result import Reason
 from fracas.scenario import parse_value
 from fracas.sweep.design import Design, Point
 from fracas.sweep.fighting import Outcome
 from fracas.sweep.values import spell
 
+_REASONS = ("victory", "draw", "stalemate", "timeout")
 _GUARD = "'"  # Before a cell, it keeps a spreadsheet from taking it for a formula.
 _NEEDS_GUARD = ("=", "+", "-", "@", _GUARD)
 
@@ -43,7 +43,7 @@ def read(design: Design, row: list[str]) -> tuple[Point, Outcome]:
     cells = iter(row)
     point = tuple(map(_value_in, islice(cells, keys)))
     seed, winner, reason, seconds = islice(cells, 4)
-    if reason.lower() not in get_args(Reason):
+    if reason.lower() not in _REASONS:
         raise ValueError(f"{reason!r} is no reason for a battle to end")
     return point, Outcome(
         int(seed),
