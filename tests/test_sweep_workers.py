@@ -99,7 +99,7 @@ def test_a_dask_cluster_that_loses_a_worker_and_has_none_of_the_files(tmp_path, 
     (tmp_path / "field.txt").write_text(("." * 40 + "\n") * 20)
     scenario = tmp_path / "duel.toml"
     scenario.write_text(DUEL.read_text().replace("size = [40, 20]", 'file = "field.txt"'))
-    private = "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0".split()
+    private = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     private += "--scheduler-file", tmp_path / "scheduler.json"
     with ExitStack() as stack:
         scheduler, *workers = (
