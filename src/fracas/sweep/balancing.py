@@ -25,7 +25,7 @@ _SMALLEST_HELPING = 10
 _SURE = 0.999  # That a team is ahead. It is asked many times over, so 95% would often be wrong.
 _AIMS = (0.1, 0.5, 0.9)  # Quantiles of the crossing at which the next battles are fought.
 _OUTWARD: tuple[Callable[[float], int], ...] = math.floor, round, math.ceil
-_DIGITS = 4  # A value is given to this many digits of the range's breadth.
+_DIGITS = 5  # A value is given to this many digits of the range's breadth.
 
 
 @dataclass(frozen=True)
