@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fracas import checks, limits, queries, saves
-from fracas.checks import Ints
+from fracas.checks import Floats, Ints
 from fracas.columns import Loot, Projectiles, Units
 from fracas.commands import effects, orders, setting, spawning
 from fracas.commands.selection import Ids
@@ -185,6 +185,10 @@ class Battle:
     def explain(self, id: int) -> dict[str, Any]:
         """A unit's order, target, attackers and path, in plain data."""
         return queries.explain(self._world, self._roster, id)
+
+    def cells(self) -> Floats:
+        """The spatial grid's cells that hold a unit, as (n, 4) left, top, right and bottom."""
+        return queries.cells(self._world)
 
     def __repr__(self) -> str:
         return f"<Battle at tick {self.tick:,}: {len(self.units):,} units of {self.teams}>"

@@ -71,6 +71,11 @@ def explain(world: World, roster: Roster, unit_id: int) -> dict[str, Any]:
     }
 
 
+def cells(world: World) -> Floats:
+    boxes = np.empty((world.used["units"], 4))
+    return boxes[: _list_cells(world, boxes)]
+
+
 def _pair(vector: Any) -> tuple[float, float]:
     return float(vector.real), float(vector.imag)
 
@@ -89,6 +94,21 @@ def _list_waypoints(world: World, number: int, points: Any) -> int:
     while count < len(points) and is_kept(world, number):
         points[count], number = waypoint(world, number).point, waypoint(world, number).next
         count += 1
+    return count
+
+
+@kernel
+def _list_cells(world: World, boxes: Floats) -> int:
+    refresh_grid(world)
+    count, height = 0, world.grid.strip_height
+    for number in range(world.grid.top, world.grid.bottom + 1):
+        strip = world.strips[number]
+        for cell in range(strip.cells):
+            if world.cell_start[strip.first + cell] < world.cell_start[strip.first + cell + 1]:
+                left, right = cell / strip.cells_per_tile, (cell + 1) / strip.cells_per_tile
+                boxes[count, 0], boxes[count, 1] = strip.left + left, number * height
+                boxes[count, 2], boxes[count, 3] = strip.left + right, (number + 1) * height
+                count += 1
     return count
 
 

@@ -28,6 +28,7 @@ def warm_up() -> None:
     battle.explain(red[0])
     battle.within((0, 0), 1)
     battle.nearest(red)
+    battle.cells()
     battle.modify(red, speed=1)
     battle.place(red, (1, 1))
     battle.push(red, (1, 0))
