@@ -22,6 +22,7 @@ LOOT_RADIUS = 64
 TICK_RATE = 1000
 THREADS = 64
 POINTS = 50_000_000  # From one call of `Spiral.take` or `scatter`.
+FILM_FPS = 60
 PICTURE_SIDE = 8192  # Pixels.
 
 # Sweeps.

@@ -8,6 +8,8 @@ import typer
 from fracas.cli.balance import balance
 from fracas.cli.check import check
 from fracas.cli.common import reporting_errors
+from fracas.cli.play import play
+from fracas.cli.render import render
 from fracas.cli.run import run
 from fracas.cli.scenarios import scenarios
 from fracas.cli.schema import schema
@@ -15,6 +17,8 @@ from fracas.cli.sweep import sweep
 
 COMMANDS = (
     run,
+    play,
+    render,
     sweep,
     balance,
     scenarios,

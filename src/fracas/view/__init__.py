@@ -9,6 +9,8 @@ if not (find_spec("pygame") and find_spec("av")):
     )
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # It would greet on stdout.
 
+from fracas.view.films import render
 from fracas.view.pictures import Picture, picture
+from fracas.view.window import play
 
-__all__ = ["Picture", "picture"]
+__all__ = ["Picture", "picture", "play", "render"]

@@ -63,12 +63,19 @@ def _line(
 
 
 def _solid(
-    start: complex, end: complex, radius: float, colour: int, shown: float = _NEAR, lunge: complex = 0
+    start: complex,
+    end: complex,
+    radius: float,
+    colour: int,
+    shown: float = _NEAR,
+    lunge: complex = 0,
 ) -> Stroke:
     return _line(start, end, radius, colour, shown, lunge=(lunge, lunge), solid=True)
 
 
-def _ball(at: complex, radius: float, colour: int, shown: float = _NEAR, lunge: complex = 0) -> Stroke:
+def _ball(
+    at: complex, radius: float, colour: int, shown: float = _NEAR, lunge: complex = 0
+) -> Stroke:
     return _solid(at, at, radius, colour, shown, lunge)
 
 
@@ -140,10 +147,10 @@ _FIGURES = {
     ],
     Figure.PILE: [_ball(at, 0.9, MAIN, _ALWAYS) for at in (-0.45 + 0.35j, 0.45 + 0.35j, -0.35j)],
     Figure.ARROW: [
-        _line(-3.2, -1, 0.14, MAIN, _ALWAYS, opacity=0.35),
-        _line(-1.2, 0.6, 0.11, SPARK, _ALWAYS),
-        _line(-1.3, -0.95, 0.2, MAIN),
-        _line(0.5, 0.75, 0.17, WHITE),
+        _line(-3, -1, 0.08, MAIN, _ALWAYS, opacity=0.35),
+        _line(-1.2, 0.6, 0.06, SPARK, _ALWAYS),
+        _line(-1.3, -0.95, 0.13, MAIN),
+        _line(0.55, 0.75, 0.1, WHITE),
     ],
     Figure.STONE: [_line(-3, 0, 0.4, MAIN, _ALWAYS, opacity=0.3), _ball(0, 0.7, STEEL, _ALWAYS)],
     Figure.SPARK: [

@@ -1,4 +1,4 @@
-"""Draw many things at a time, in tiles, through a camera. One value may stand for a whole column."""
+"""Draw many things at a time, in tiles, through a camera. One value may stand for a column."""
 
 from typing import Any
 

@@ -58,7 +58,12 @@ def _paint(pixels: Pixels, tiles: NDArray[np.uint8], columns: Ints, rows: Ints) 
     height, width = pixels.shape
     for y in range(height):
         here, edge, shade, foot = rows[0, y], rows[1, y], rows[2, y], rows[3, y]
-        if y and (here, edge, shade, foot) == (rows[0, y - 1], rows[1, y - 1], rows[2, y - 1], rows[3, y - 1]):
+        if y and (here, edge, shade, foot) == (
+            rows[0, y - 1],
+            rows[1, y - 1],
+            rows[2, y - 1],
+            rows[3, y - 1],
+        ):
             for x in range(width):
                 pixels[y, x] = pixels[y - 1, x]
             continue
@@ -73,6 +78,9 @@ def _paint(pixels: Pixels, tiles: NDArray[np.uint8], columns: Ints, rows: Ints) 
             elif tile != _VOID:
                 if tiles[shade, columns[2, x]] == _WALL:
                     darkness = 0.35
-                if tile == _WATER and max(tiles[edge, columns[1, x]], tiles[foot, columns[3, x]]) >= _FLOOR:
+                if (
+                    tile == _WATER
+                    and max(tiles[edge, columns[1, x]], tiles[foot, columns[3, x]]) >= _FLOOR
+                ):
                     colour = colours.SHORE
             pixels[y, x] = mix(colour, colours.SHADOW, darkness)

@@ -48,7 +48,11 @@ class Frame:
 
     def lagging(self, columns: Any) -> Points:
         at = as_points(columns.position)
-        return at - as_points(columns.velocity) * (self.lag / self.battle.tick_rate) if self.lag else at
+        return (
+            at - as_points(columns.velocity) * (self.lag / self.battle.tick_rate)
+            if self.lag
+            else at
+        )
 
     def by_kind(self, name: str) -> Floats:
         return np.array([getattr(kind, name) for kind in self.battle.kinds])
@@ -102,7 +106,9 @@ def draw_units(frame: Frame) -> None:
     rows = rows[np.argsort(units.id[rows])]  # Rows change places, and overlaps would flicker.
     close = rows[units.radius[rows] * frame.scale >= _LEAST_DETAIL]
     shadows = at[close] + units.radius[close] * (0.16 + 0.24j)
-    frame.canvas.lines(shadows, shadows, 1.9 * frame.scale * units.radius[close], colours.SHADOW, 0.35)
+    frame.canvas.lines(
+        shadows, shadows, 1.9 * frame.scale * units.radius[close], colours.SHADOW, 0.35
+    )
 
     kind, fleeing = units.kind[rows], units.state[rows] == State.FLEEING
     figure = np.array([figure_of(kind) for kind in frame.battle.kinds])[kind]

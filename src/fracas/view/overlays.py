@@ -1,6 +1,7 @@
 """Drawings that show why units do what they do."""
 
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 
 import numpy as np
 
@@ -24,10 +25,11 @@ def draw_targets(frame: Frame) -> None:
 
 def draw_grid(frame: Frame) -> None:
     corners = as_points(frame.battle.cells()).reshape(-1, 2)
-    first, last = corners[frame.canvas.camera.sees(corners[:, 0], np.ptp(corners.real, axis=1) + np.ptp(corners.imag, axis=1))].T
+    diagonals = abs(corners[:, 1] - corners[:, 0])
+    first, last = corners[frame.canvas.camera.sees(corners[:, 0], diagonals)].T
     top_right, bottom_left = last.real + 1j * first.imag, first.real + 1j * last.imag
     opacity = min(0.03 * frame.scale, 0.4)
-    for start, end in (first, top_right), (top_right, last), (last, bottom_left), (bottom_left, first):
+    for start, end in pairwise((first, top_right, last, bottom_left, first)):
         frame.canvas.lines(start, end, 1.0, colours.FAINT_TEXT, opacity)
 
 
@@ -47,7 +49,9 @@ def draw_spiral(frame: Frame) -> None:
     tiles = as_points(square + 0.5)
     batches = np.flatnonzero(np.isin(tiles, taken)).max(initial=0) // rules.loot_batch + 1
     tiles = tiles[: batches * rules.loot_batch]
-    colour = np.where(np.arange(len(tiles)) // rules.loot_batch % 2, colours.FAINT_TEXT, colours.WHITE)
+    colour = np.where(
+        np.arange(len(tiles)) // rules.loot_batch % 2, colours.FAINT_TEXT, colours.WHITE
+    )
     width = max(0.04 * frame.scale, 1.0)
     frame.canvas.path(tiles, width, colour[1:], 0.6)
     frame.canvas.lines(tiles, tiles, 2.5 * width, colour)
@@ -63,7 +67,9 @@ def draw_selection(frame: Frame, ids: Ints) -> None:
     if len(seen) > _MOST_RINGS:
         canvas.squares(frame.positions[seen], min(0.4, 5 / frame.scale), colours.WHITE)
     else:
-        canvas.rings(frame.positions[seen], units.radius[seen] + 2.5 / frame.scale, 1.5, colours.WHITE)
+        canvas.rings(
+            frame.positions[seen], units.radius[seen] + 2.5 / frame.scale, 1.5, colours.WHITE
+        )
     if len(rows) == 1:
         _draw_path(frame, rows[0], colours.WHITE, 0.5)
         _draw_arrows(frame, np.flatnonzero(units.target == units.id[rows[0]]), colours.ACCENT)

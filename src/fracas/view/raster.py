@@ -58,7 +58,9 @@ def mix(under: int, over: int, share: float) -> int:
 
 
 @kernel
-def squares(pixels: Pixels, centres: Points, sides: Floats, colours: Colours, opacity: float) -> None:
+def squares(
+    pixels: Pixels, centres: Points, sides: Floats, colours: Colours, opacity: float
+) -> None:
     """Whole pixels only, so that neighbours merge into one mass with no pattern in it."""
     height, width = pixels.shape
     for index in range(len(centres)):
