@@ -39,12 +39,12 @@ _KEYS: dict[int, tuple[str, str, Callable[[Viewer], object]]] = {
 }
 _HELP = [
     ((key, colours.ACCENT), (effect, colours.TEXT))
-    for key, effect, *_ in (
+    for key, effect in (
         ("Click, drag", "inspect a unit, select a group"),
         ("Right click", "attack or move; with Shift, fight on the way"),
         ("Wheel", "zoom"),
         ("Arrows, middle drag", "pan"),
-        *_KEYS.values(),
+        *(entry[:2] for entry in _KEYS.values()),
         ("H, Esc", "help, quit"),
     )
 ]
