@@ -18,7 +18,7 @@ def rows() -> Iterator[Row]:
     battle, rng = fracas.Battle(fracas.Terrain.open(*TILES)), np.random.default_rng(0)
     for team in ("red", "blue"):
         places = rng.uniform((0, 0), TILES, (UNITS // 2, 2))
-        battle.spawn(fracas.UnitType("soldier", damage=0, radius=0.35), team, places)
+        battle.spawn(fracas.UnitType("soldier", radius=0.35), team, places)
     renderer = Renderer(Camera.framing((0, 0, *TILES), SIZE))  # A body is then 4 pixels wide.
     screen, sprites = pygame.Surface(SIZE), [pygame.Surface((4, 4)) for _ in battle.teams]
 

@@ -15,8 +15,8 @@ from fracas.view.canvas import Canvas
 from fracas.view.raster import mix
 from fracas.view.traces import SPARK_SECONDS, Traces, places
 
-_LEAST_FIGURE = 1.7  # Pixels of radius. A smaller body is a square.
-_LEAST_DETAIL = 4.5  # From here on it has a shadow and a health bar.
+_LEAST_FIGURE = 2.2  # Pixels of radius. A smaller body is a square.
+_LEAST_DETAIL = 5.5  # From here on it has a shadow and a health bar.
 _SQUARE_SIDE = 2.55  # In radii: enough to close the gaps in a formation.
 _FIGURE_REACH = 4.0  # Radii from its centre that a figure may cover.
 _LOOT_RADIUS, _SHOT_RADIUS = 0.15, 0.4

@@ -68,9 +68,17 @@ def squares(
         corner = centres[index] - complex(side - 1, side - 1) * 0.5
         left, right = _span(corner.real, corner.real + side, width)
         top, bottom = _span(corner.imag, corner.imag + side, height)
+        colour = colours[index] | _OPAQUE
+        if opacity == 1 and 0 < right - left <= 4:
+            # Four stores, of which some may coincide, cost far less than a loop so short.
+            last = right - np.uint64(1)
+            second, third = min(left + np.uint64(1), last), min(left + np.uint64(2), last)
+            for y in range(top, bottom):
+                pixels[y, left] = pixels[y, second] = pixels[y, third] = pixels[y, last] = colour
+            continue
         for y in range(top, bottom):
             for x in range(left, right):
-                pixels[y, x] = mix(pixels[y, x], colours[index], opacity)
+                pixels[y, x] = mix(pixels[y, x], colour, opacity)
 
 
 @kernel
