@@ -11,7 +11,7 @@ HERE = Path(__file__).parent
 WEDGES = "wedges --at 5 --size 640x400 --area 20,10,52,34"
 DUELS = "three-on-two --at 9 --size 640x240 --area 16,4,37,11 --overlay targets"
 COMMANDS = {
-    "battle.gif": "river --size 720x406 --fps 12 --start 4 --area 18,10,66,37",
+    "battle.gif": "river --size 640x400 --fps 10 --start 3 --area 16,8,64,38",
     "wedges-no-cap.png": f"{WEDGES} --set rules.cap=none",
     "wedges-cap.png": WEDGES,
     "three-on-two-no-hitting-back.png": f"{DUELS} --set rules.retaliate=false",
