@@ -144,3 +144,50 @@ def test_a_long_frame_is_not_made_up_for():
     assert battle.tick == 7
     battle.update(1 / 30)
     assert battle.tick == 8
+
+
+def test_records_hold_the_columns():
+    battle = under_way()
+    units, records = battle.units, battle.units.records
+    for name in (
+        "id",
+        "team",
+        "side",
+        "kind",
+        "target",
+        "hp",
+        "max_hp",
+        "radius",
+        "reach",
+        "speed",
+    ):
+        assert np.array_equal(records[name], getattr(units, name))
+    assert np.array_equal(records["next_blow"], units.next_blow)
+    assert np.array_equal(np.c_[records["x"], records["y"]], units.position)
+    assert np.array_equal(np.c_[records["vx"], records["vy"]], units.velocity)
+    assert np.array_equal(records["fleeing"], units.state == State.FLEEING)
+    assert records["damage"].tolist() == [battle.kinds[kind].damage for kind in units.kind]
+    assert not records.flags.writeable
+
+
+@pytest.mark.parametrize("count", [1, 25, 200])
+@pytest.mark.parametrize(("allies", "enemies"), [(3, 5), (0, 1), (250, 0)])
+def test_in_sight_is_brute_force(count, allies, enemies):
+    """A wall splits the map from top to bottom, and a stream hides nothing."""
+    battle = fracas.Battle(
+        fracas.Terrain.from_rows(["." * 10 + "~" + "." * 19 + "#" + "." * 9] * 20)
+    )
+    random = np.random.default_rng(count)
+    kinds = [fracas.UnitType("mole", sight=1, reach=6), fracas.UnitType("hawk", sight=15, radius=2)]
+    for place in random.uniform(0, (40, 20), (count, 2)):
+        battle.spawn(kinds[random.integers(2)], "rgb"[random.integers(3)], place)
+    units = battle.units
+    for row, found in enumerate(battle.in_sight(allies, enemies)):
+        kind, distances = battle.kinds[units.kind[row]], apart(units.position, units.position[row])
+        near = (distances <= kind.sight) | (distances - kind.radius - units.radius <= kind.reach)
+        seen = near & ((units.position[:, 0] < 30) == (units.position[row, 0] < 30))
+        order = [other for other in np.argsort(distances) if seen[other] and other != row]
+        friends = [other for other in order if units.side[other] == units.side[row]]
+        foes = [other for other in order if other not in friends]
+        assert found[:allies].tolist() == (friends + [-1] * allies)[:allies]
+        assert found[allies:].tolist() == (foes + [-1] * enemies)[:enemies]

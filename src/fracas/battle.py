@@ -22,7 +22,7 @@ from fracas.result import Result, read_result
 from fracas.rules import Rules
 from fracas.saves import Snapshot
 from fracas.state import founding
-from fracas.state.records import Order, Outcome
+from fracas.state.records import Order
 from fracas.state.roster import Roster
 from fracas.state.world import World, digest_of
 from fracas.terrain import Terrain
@@ -182,6 +182,13 @@ class Battle:
         """
         return queries.nearest(self._world, ids, k, allies, max_distance)
 
+    def in_sight(self, allies: int, enemies: int) -> Ints:
+        """For each row of `units`, the rows of the nearest allies and then enemies that he sees.
+
+        The shape is (n, allies + enemies). Each part has the nearest first, and is padded with -1.
+        """
+        return queries.in_sight(self._world, allies, enemies)
+
     def explain(self, id: int) -> dict[str, Any]:
         """A unit's order, target, attackers and path, in plain data."""
         return queries.explain(self._world, self._roster, id)
@@ -249,9 +256,7 @@ class Battle:
         return events
 
     def _reopen(self) -> None:
-        clock = self._world.clock
-        clock["busy_at"] = clock["headway_at"] = clock["tick"]
-        clock["outcome"], self._world.grid["fresh"] = Outcome.OPEN.value, False
+        driver.reopen(self._world)
         self._forget_columns()
 
     def _forget_columns(self, lag: float | None = None) -> None:
@@ -329,6 +334,14 @@ class Battle:
     def steer(self, ids: Ids, velocity: ArrayLike, fight: bool = True) -> None:
         """Drive these units until their next order. Speed, walls and bodies still apply."""
         orders.steer(self._world, ids, velocity, fight)
+
+    @_command
+    def direct(self, ids: ArrayLike, velocities: ArrayLike, targets: ArrayLike) -> None:
+        """Give each unit his own order in one quick call, as a policy does in every step.
+
+        He is to `attack` his target, or if that is -1 or dead, to `steer` without fighting.
+        """
+        orders.direct(self._world, ids, velocities, targets)
 
     @_command
     def damage(self, ids: Ids, amount: ArrayLike, by: int | None = None) -> None:

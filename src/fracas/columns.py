@@ -9,10 +9,20 @@ from numpy.typing import NDArray
 
 from fracas.checks import Ints
 from fracas.commands.selection import Ids, as_points, rows_of
+from fracas.jit import kernel
+from fracas.state.ids import row_of
 from fracas.state.records import NONE, State
 from fracas.state.world import World
 
 Column = NDArray[Any]
+
+_RECORD = np.dtype(
+    [(name, "i8") for name in ("id", "team", "side", "kind", "target")]
+    + [(name, "f8") for name in ("x", "y", "vx", "vy", "hp", "max_hp")]
+    + [(name, "f8") for name in ("radius", "reach", "speed", "damage", "next_blow")]
+    + [("fleeing", "?")],
+    align=True,
+)
 
 
 def column(read: Callable[[Any], Column]) -> "cached_property[Column]":
@@ -101,6 +111,17 @@ class Units(Columns):
         """(n, 2) positions for the frame that `battle.update` was last called for."""
         return self.position - self.velocity * (self._lag / self._world.clock["tick_rate"])
 
+    @column
+    def records(self) -> Column:
+        """Many columns as one structured array, which is quicker than reading each.
+
+        The fields are id, team, side, kind, target, x, y, vx, vy, hp, max_hp, radius, reach, speed,
+        damage, next_blow and fleeing.
+        """
+        records = np.empty(len(self), _RECORD)
+        _fill_records(self._world, records)
+        return records
+
     def rows(self, ids: Ids) -> Ints:
         """The row of each id, in the shape of `ids`. It is -1 for the dead, and for -1."""
         return rows_of(self._world, "ids", ids, NONE)[()]
@@ -147,3 +168,17 @@ def states(units: Column) -> Column:
     state = (units["velocity"] != 0) * np.uint8(State.MOVING.value)
     state[units["engaged"]], state[units["fleeing"]] = State.FIGHTING.value, State.FLEEING.value
     return state
+
+
+@kernel
+def _fill_records(world: World, records: Column) -> None:
+    for row in range(len(records)):
+        unit, record = world.units[row], records[row]
+        record.id, record.team, record.side, record.kind = unit.id, unit.team, unit.side, unit.kind
+        record.target = NONE if row_of(world, unit.target) == NONE else unit.target
+        record.x, record.y = unit.position.real, unit.position.imag
+        record.vx, record.vy = unit.velocity.real, unit.velocity.imag
+        record.hp, record.max_hp, record.damage = unit.hp, unit.max_hp, unit.damage
+        record.radius, record.reach, record.speed = unit.radius, unit.reach, unit.speed
+        wait = unit.cooldown if unit.blow_at == NONE else unit.blow_at - world.clock.tick
+        record.next_blow, record.fleeing = max(wait, 0) / world.clock.tick_rate, unit.fleeing

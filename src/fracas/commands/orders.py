@@ -17,6 +17,7 @@ from fracas.jit import helper, kernel
 from fracas.paths.lines import can_walk
 from fracas.paths.rooms import region_of
 from fracas.paths.walls import slide
+from fracas.state.ids import row_of
 from fracas.state.records import NONE, Claim, Order, Unit
 from fracas.state.world import World
 from fracas.vectors import length
@@ -77,6 +78,23 @@ def steer(world: World, ids: Ids, velocity: ArrayLike, fight: bool) -> None:
     chosen = select(world, ids)
     order = Order.STEER if checks.flag("fight", fight) else Order.STEER_PEACEFULLY
     _steer(world, chosen.rows, order.value, chosen.vectors("velocity", velocity))
+
+
+def direct(world: World, ids: ArrayLike, velocities: ArrayLike, targets: ArrayLike) -> None:
+    who = checks.for_kernels(checks.array("ids", ids), np.float64)
+    whom = checks.for_kernels(checks.array("targets", targets), np.float64)
+    where = checks.for_kernels(checks.array("velocities", velocities), np.float64)
+    if who.ndim != 1 or whom.shape != who.shape or (len(who) and where.shape != (len(who), 2)):
+        raise ValueError(
+            "ids, velocities and targets must have the shapes (n,), (n, 2) and (n,), "
+            f"not {who.shape}, {where.shape} and {whom.shape}"
+        )
+    if len(who) and not _direct(world, who, where, whom):
+        # The kernel tells only that something is amiss. The slower checks tell what.
+        rows_of(world, "ids", ids)
+        rows_of(world, "targets", targets, NONE)
+        checks.finite("velocities", velocities)
+        raise ValueError("targets must be enemies of the units that are ordered onto them")
 
 
 def _clipped(world: World, places: Floats) -> Vectors:
@@ -151,24 +169,61 @@ def _stay(world: World, rows: Ints, order: int, leash: float, squad: int) -> Non
 def _attack(world: World, rows: Ints, target_rows: Ints) -> bool:
     """Returns False, with nothing changed, if any target is a friend."""
     for index in range(len(rows)):
-        row = target_rows[index]
-        if row != NONE and world.units[row].side == world.units[rows[index]].side:
+        if _are_friends(world, rows[index], target_rows[index]):
             return False
     for index in range(len(rows)):
-        unit, row = world.units[rows[index]], target_rows[index]
-        if row == NONE or not unit.damage or unit.fleeing:
-            continue
-        if unit.order != Order.ATTACK or unit.target != world.units[row].id:
-            _obey(world, unit, Order.ATTACK.value)
-            set_target(world, unit, row, Claim.ORDERED)
-            unit.engaged = False
+        if target_rows[index] != NONE:
+            _set_on(world, world.units[rows[index]], target_rows[index])
     return True
 
 
 @kernel
 def _steer(world: World, rows: Ints, order: int, velocities: Vectors) -> None:
     for index in range(len(rows)):
-        unit = world.units[rows[index]]
-        if unit.order != order:
-            _obey(world, unit, order)
-        unit.aim = tamed(velocities[index])
+        _drive(world, world.units[rows[index]], order, velocities[index])
+
+
+@kernel
+def _direct(world: World, ids: Floats, velocities: Floats, targets: Floats) -> bool:
+    """Returns False, with nothing changed, if any argument is bad."""
+    for index in range(len(ids)):
+        known = _is_id(world, ids[index], 0) and _is_id(world, targets[index], NONE)
+        finite = math.isfinite(velocities[index, 0]) and math.isfinite(velocities[index, 1])
+        if not (known and finite):
+            return False
+        if _are_friends(world, row_of(world, int(ids[index])), row_of(world, int(targets[index]))):
+            return False
+    for index in range(len(ids) - 1, -1, -1):  # Of an id given twice, the first order stands.
+        row, target_row = row_of(world, int(ids[index])), row_of(world, int(targets[index]))
+        if row != NONE and target_row != NONE:
+            _set_on(world, world.units[row], target_row)
+        elif row != NONE:
+            velocity = complex(velocities[index, 0], velocities[index, 1])
+            _drive(world, world.units[row], Order.STEER_PEACEFULLY.value, velocity)
+    return True
+
+
+@helper
+def _is_id(world: World, number: float, lowest: int) -> bool:
+    return lowest <= number < world.clock.next_id and number == int(number)
+
+
+@helper
+def _are_friends(world: World, row: int, other: int) -> bool:
+    return row != NONE and other != NONE and world.units[row].side == world.units[other].side
+
+
+@helper
+def _set_on(world: World, unit: Unit, target_row: int) -> None:
+    already = unit.order == Order.ATTACK and unit.target == world.units[target_row].id
+    if unit.damage and not unit.fleeing and not already:
+        _obey(world, unit, Order.ATTACK.value)
+        set_target(world, unit, target_row, Claim.ORDERED)
+        unit.engaged = False
+
+
+@helper
+def _drive(world: World, unit: Unit, order: int, velocity: complex) -> None:
+    if unit.order != order:
+        _obey(world, unit, order)
+    unit.aim = tamed(velocity)

@@ -4,7 +4,8 @@ import numpy as np
 
 from fracas.engine import tick
 from fracas.events import Events
-from fracas.jit import crew
+from fracas.jit import crew, kernel
+from fracas.state.records import Outcome
 from fracas.state.world import World
 
 _UNITS_PER_THREAD = 1500  # With fewer, waking a thread costs more than it saves.
@@ -38,5 +39,22 @@ def stretch(units: int) -> int:
 
 
 def take_events(world: World) -> Events:
-    world.clock["looted"] = 0
-    return Events(*map(world.drain, Events._fields))
+    return Events(*map(world.first_rows, Events._fields, _clear_events(world)))
+
+
+# These two run in every step and command, and Python is slow to set the fields of a record.
+@kernel
+def _clear_events(world: World) -> tuple[int, int, int, int]:
+    """Returns the rows that each table of events had."""
+    used = world.used
+    counts = used.hits, used.deaths, used.drops, used.shots
+    used.hits = used.deaths = used.drops = used.shots = world.clock.looted = 0
+    return counts
+
+
+@kernel
+def reopen(world: World) -> None:
+    """Take back the result, after a change from outside."""
+    clock = world.clock
+    clock.busy_at = clock.headway_at = clock.tick
+    clock.outcome, world.grid.fresh = Outcome.OPEN.value, False

@@ -141,13 +141,9 @@ class World(Bundle):
         """A view of the rows in use."""
         return getattr(self, name)[: self.used[name]]
 
-    def drain(self, name: str) -> NDArray[Any]:
-        """Empty a table, and return a copy of what it held."""
-        count = self.used[name]
-        if not count:
-            return np.empty(0, TABLES[name])
-        self.used[name] = 0
-        return _copied(getattr(self, name)[:count])
+    def first_rows(self, name: str, count: int) -> NDArray[Any]:
+        """A copy of so many rows of a table."""
+        return _copied(getattr(self, name)[:count]) if count else np.empty(0, TABLES[name])
 
     def rows_of(self, unit_ids: Ints) -> Ints:
         rows = np.empty(len(unit_ids), np.int64)
