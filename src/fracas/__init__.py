@@ -38,10 +38,13 @@ _HOMES = {
     "scatter": "scattering",
     "warm_up": "warming",
 }
+_EXTRAS = ("env", "sweep", "view")  # Subpackages, each of which needs more to be installed.
 __all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
+    if name in _EXTRAS:
+        return import_module(f"fracas.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'fracas' has no attribute {name!r}")
     globals()[name] = getattr(import_module(f"fracas.{_HOMES[name]}"), name)

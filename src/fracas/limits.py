@@ -30,6 +30,11 @@ SWEEP_POINTS = 10_000
 SWEEP_RUNS = 1_000_000_000  # At each point.
 SWEEP_WORKERS = 4096
 
+# The learning environment.
+OBSERVED_UNITS = 1000  # Allies in one observation, and as many enemies.
+OBSERVED_RADIUS = 32  # Tiles.
+OBSERVED_NUMBERS = 2**28  # In the observations of one step: 1 GiB.
+
 # Map files. Each limit covers a map together with its tilesets and templates.
 MAP_FILE_BYTES = 64 * 2**20
 MAP_UNPACKED_BYTES = 512 * 2**20  # Four for each tile of each layer that has to be read.
