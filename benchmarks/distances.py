@@ -13,14 +13,18 @@ from benchmarks.timing import Row, median_seconds
 BOSTON = Path(__file__).resolve().parents[2] / "shared/maps/movingai/Boston_0_1024.map"
 
 
+def streets_of(boston: fracas.Terrain) -> np.ndarray:
+    """The tiles (x, y) that are not in a closed yard."""
+    return np.argwhere(np.isfinite(boston.distances((568, 26))))[:, ::-1]
+
+
 def rows() -> Iterator[Row]:
     if not BOSTON.is_file():
         print(f"Skipping distances: {BOSTON} is not there.", file=sys.stderr)
         return
     terrain = fracas.Terrain.load(BOSTON)
     cost = terrain.walkable.astype(np.int8)
-    # From a closed yard, both searches would end at once.
-    streets = np.argwhere(np.isfinite(terrain.distances((568, 26))))[:, ::-1]
+    streets = streets_of(terrain)  # From a closed yard, both searches would end at once.
 
     def start(seed: int) -> tuple[np.ndarray]:
         return (np.random.default_rng(seed).choice(streets),)
