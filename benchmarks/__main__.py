@@ -26,7 +26,13 @@ def ratio(value: float) -> str:
 
 def line(row: Row) -> str:
     verdict = f"{ratio(row.target)}: {'met' if row.ratio >= row.target else '**missed**'}"
-    cells = (row.work, duration(row.seconds), row.peer, duration(row.peer_seconds), ratio(row.ratio))
+    cells = (
+        row.work,
+        duration(row.seconds),
+        row.peer,
+        duration(row.peer_seconds),
+        ratio(row.ratio),
+    )
     return f"| {' | '.join(cells)} | {verdict if row.target else ''} |"
 
 
@@ -37,7 +43,9 @@ def main(names: list[str]) -> None:
     print(f"Python {platform.python_version()}, {versions}, {platform.machine()}")
     fracas.warm_up()
     for name in names or SUITES:
-        print(f"\n### {name}\n\n| Work | fracas | Beside | Its time | Ratio | Target |\n{'|---' * 6}|")
+        print(
+            f"\n### {name}\n\n| Work | fracas | Beside | Its time | Ratio | Target |\n{'|---' * 6}|"
+        )
         try:
             for row in import_module(f"benchmarks.{name}").rows():
                 print(line(row), flush=True)

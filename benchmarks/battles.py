@@ -18,7 +18,9 @@ STRETCH = 64  # Ticks. All periodic work falls at least once within this many.
 
 def tick_seconds(battle: Battle, stretches: int = 5) -> float:
     """The mean `step()` of the median stretch, after one stretch to get the fight going."""
-    return median_seconds(lambda: [battle.step() for _ in range(STRETCH)], repeats=stretches) / STRETCH
+    return (
+        median_seconds(lambda: [battle.step() for _ in range(STRETCH)], repeats=stretches) / STRETCH
+    )
 
 
 def tick_times(battle: Battle, ticks: int, before: Callable[[Battle], object]) -> np.ndarray:
@@ -44,13 +46,17 @@ def blocks(units: int, kinds: Sequence[UnitType] = (IMMORTAL,)) -> Battle:
     return battle
 
 
-def mixed(units: int, kinds: Sequence[UnitType] = (IMMORTAL,), teams: int = 2, walls: float = 0) -> Battle:
+def mixed(
+    units: int, kinds: Sequence[UnitType] = (IMMORTAL,), teams: int = 2, walls: float = 0
+) -> Battle:
     """Teams shuffled together at one soldier a tile, with a share of the tiles walled."""
     side, random = math.ceil(math.sqrt(units / (1 - walls))) + 2, np.random.default_rng(0)
     walkable = random.random((side, side)) >= walls
     tiles = random.permutation(np.argwhere(walkable))[:units, ::-1]
     battle = Battle(Terrain(walkable))
-    for team, army in enumerate(np.array_split(tiles + random.uniform(0.4, 0.6, tiles.shape), teams)):
+    for team, army in enumerate(
+        np.array_split(tiles + random.uniform(0.4, 0.6, tiles.shape), teams)
+    ):
         for kind, places in zip(kinds, np.array_split(army, len(kinds)), strict=True):
             battle.spawn(kind, f"team {team}", places)
     return battle

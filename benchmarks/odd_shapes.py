@@ -47,7 +47,9 @@ def sixteen_teams(units: int) -> Battle:
 
 def a_giant_among_dwarfs(units: int) -> Battle:
     battle = mixed(units)
-    battle.spawn(replace(IMMORTAL, radius=10, mass=100, cap=50), "giant", (battle.terrain.width / 2,) * 2)
+    battle.spawn(
+        replace(IMMORTAL, radius=10, mass=100, cap=50), "giant", (battle.terrain.width / 2,) * 2
+    )
     return battle
 
 
@@ -77,6 +79,8 @@ LAYOUTS = (
 
 def rows() -> Iterator[Row]:
     for layout in LAYOUTS:
-        small, large = (tick_times(layout(units), TICKS, lambda _: None) for units in (SMALL, LARGE))
+        small, large = (
+            tick_times(layout(units), TICKS, lambda _: None) for units in (SMALL, LARGE)
+        )
         name = f"{layout.__name__.replace('_', ' ')} (slowest tick {large.max() * 1e3:.0f} ms)"
         yield Row(f"{LARGE:,}: {name}", large.mean(), f"{SMALL:,}", small.mean(), 1 / 20)

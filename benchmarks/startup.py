@@ -19,7 +19,9 @@ def python(*arguments: str, **environment: str) -> None:
 
 def rows() -> Iterator[Row]:
     numba = median_seconds(lambda: python("-c", "import numba"))
-    yield Row("fracas run hundred", median_seconds(lambda: python(*RUN)), "import numba", numba, 1 / 3)
+    yield Row(
+        "fracas run hundred", median_seconds(lambda: python(*RUN)), "import numba", numba, 1 / 3
+    )
     with tempfile.TemporaryDirectory() as empty:
         start = time.perf_counter()
         python(*RUN, NUMBA_CACHE_DIR=empty)

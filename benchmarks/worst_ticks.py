@@ -13,7 +13,9 @@ WEST, EAST = (40.5, 500.5), (980.5, 500.5)
 WAVE = 20
 
 
-def slowest(start: Battle, ticks: int, before: Callable[[Battle], object] = lambda _: None) -> float:
+def slowest(
+    start: Battle, ticks: int, before: Callable[[Battle], object] = lambda _: None
+) -> float:
     """Each tick's best of three identical runs, so that the machine's own hiccups drop out."""
     return np.min([tick_times(start.copy(), ticks, before) for _ in range(3)], axis=0)[1:].max()
 
@@ -46,7 +48,19 @@ def rows() -> Iterator[Row]:
         terrain = Terrain.load(distances.BOSTON)
         streets = distances.streets_of(terrain) + 0.5
         peer = ("one tcod field", field.peer_seconds)
-        yield Row("20,000 cross Boston and fight", slowest(crossing(terrain, streets, 20_000), 7500), *peer, 25)
-        yield Row("100 v 100 do the same", slowest(crossing(terrain, streets, 200), 9000), *peer, 60)
+        yield Row(
+            "20,000 cross Boston and fight",
+            slowest(crossing(terrain, streets, 20_000), 7500),
+            *peer,
+            25,
+        )
+        yield Row(
+            "100 v 100 do the same", slowest(crossing(terrain, streets, 200), 9000), *peer, 60
+        )
         battle, frame = chase(terrain, streets)
-        yield Row(f"5,000 chase a hero, {WAVE} spawns and deaths a tick", slowest(battle, 1500, frame), *peer, 40)
+        yield Row(
+            f"5,000 chase a hero, {WAVE} spawns and deaths a tick",
+            slowest(battle, 1500, frame),
+            *peer,
+            40,
+        )

@@ -96,5 +96,5 @@ def spawning_places(
 
 def new_squad(world: World) -> int:
     number = int(world.clock["next_squad"])
-    world.clock["next_squad"] = (number + 1) % _SQUAD_NUMBERS
-    return number
+    world.clock["next_squad"] = number + 1
+    return number % _SQUAD_NUMBERS

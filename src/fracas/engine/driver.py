@@ -56,5 +56,5 @@ def _clear_events(world: World) -> tuple[int, int, int, int]:
 def reopen(world: World) -> None:
     """Take back the result, after a change from outside."""
     clock = world.clock
-    clock.busy_at = clock.headway_at = clock.tick
+    clock.busy_at = clock.headway_at = clock.upset_at = clock.tick
     clock.outcome, world.grid.fresh = Outcome.OPEN.value, False

@@ -11,12 +11,12 @@ from fracas.engine.stages.aftermath import bury, provoke
 from fracas.engine.stages.blows import strike
 from fracas.engine.stages.flight import fly
 from fracas.engine.stages.indexing import describe_bodies, sort_is_due, sort_rows
-from fracas.engine.stages.looking import look_round
+from fracas.engine.stages.looking import look_again, look_round
 from fracas.engine.stages.loot import drop_loot
 from fracas.engine.stages.morale import sway
 from fracas.engine.stages.movement import move
 from fracas.engine.stages.navigation import navigate
-from fracas.engine.stages.slots import count_slots, grant_bids
+from fracas.engine.stages.slots import count_slots, grant_bids, list_bidders
 from fracas.engine.stages.squads import muster_squads
 from fracas.engine.stages.tracking import track_targets
 from fracas.engine.stages.verdict import judge
@@ -27,6 +27,7 @@ from fracas.state.records import Outcome
 from fracas.state.world import World
 
 _TRACK, _LOOK, _MOVE = 0, 1, 2
+_SECOND_LOOKS = 600  # In one tick.
 _BATCH = 256  # Units that a thread takes at a time.
 
 # Counters on the board that the threads share. Batches are numbered on from stage to stage.
@@ -42,7 +43,7 @@ def _tick(world: World, board: Ints) -> None:
         grid.build(world, world.used.units)
     count_slots(world)
     _share(world, board, _LOOK)
-    grant_bids(world)
+    _auction(world)
     fly(world)
     strike(world)
     sway(world)
@@ -55,6 +56,15 @@ def _tick(world: World, board: Ints) -> None:
     provoke(world)
     judge(world)
     world.grid.fresh = False
+
+
+@helper
+def _auction(world: World) -> None:
+    """Losers bid again at once, which pairs the closest first. In a crush they wait a tick."""
+    losers, spare = grant_bids(world, list_bidders(world)), _SECOND_LOOKS
+    while 0 < losers <= spare:
+        look_again(world, losers)
+        losers, spare = grant_bids(world, losers), spare - losers
 
 
 @helper

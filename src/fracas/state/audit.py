@@ -97,7 +97,7 @@ def _ranges(arrays: Arrays, roster: Roster) -> dict[tuple[str, str], tuple[float
             "loot_radius": (0, limits.LOOT_RADIUS),
             "loot_batch": (1, limits.POINTS),
             "next_id": (0, limits.UNIT_IDS),
-            "next_squad": (0, 30_000),
+            "next_squad": (0, 2**62),
             "outcome": (0, max(Outcome)),
         },
         "search": {"written": (0, 2**62)},

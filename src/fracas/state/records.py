@@ -176,7 +176,7 @@ BONUS = np.dtype([("tag", "i8"), ("damage", "f8")])
 # A death drops `count` of the item, and one more if its roll falls from `low` up to `high`.
 # The entries of a loot table share one roll.
 PRIZE = np.dtype([("low", "f8"), ("high", "f8"), ("item", "i4"), ("count", "i4"), ("roll", "i4")])
-SQUAD = np.dtype([("heading", "c16")])  # 0 unless it marches as one.
+SQUAD = np.dtype([("heading", "c16"), ("centre", "c16")])  # No heading unless it marches as one.
 SEARCH = np.dtype(
     [
         *SEARCH_FIELDS,
@@ -197,11 +197,13 @@ CLOCK = np.dtype(
         ("next_squad", "i8"),
         ("looted", "i8"),  # Death events whose loot has landed.
         ("busy_at", "i8"),  # When anyone last had something to do.
-        ("headway_at", "i8"),  # When anyone was last hurt or came nearer, or will next strike.
+        ("headway_at", "i8"),  # When anyone last fought or came nearer.
+        ("upset_at", "i8"),
         ("asked_at", "i8"),  # When anyone last wanted a way.
         ("decided_at", "i8"),
         ("outcome", "i8"),
         ("winner", "i8"),  # A side.
+        ("in_flux", "?"),  # There has lately been an upset.
         ("retaliate", "?"),
         ("displace", "?"),
         ("has_morale", "?"),
@@ -252,5 +254,13 @@ LOOK = np.dtype(  # One unit's look round for enemies.
         ("apart", "i8", 12),  # Keeps the looks of two threads out of one cache line.
     ]
 )
-MUSTER = np.dtype([("bearing", "c16"), ("position", "c16"), ("squares", "f8"), ("count", "f8")])
+MUSTER = np.dtype(
+    [
+        ("bearing", "c16"),
+        ("position", "c16"),
+        ("squares", "f8"),
+        ("count", "f8"),
+        ("marchers", "f8"),
+    ]
+)
 CONTACT = np.dtype([("normal", "c16"), ("room", "f8"), ("body", "i8")])  # NONE for a wall.

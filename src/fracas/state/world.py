@@ -52,7 +52,7 @@ _PER_UNIT = {  # Scratch, as name: (dtype, rows for each unit).
     "slots": (records.SLOTS, 1),
     "intents": (records.INTENT, 1),
     "wishes": ("c16", 1),  # The step that each unit would take if nothing were in his way.
-    "askers": ("i4", 1),
+    "queue": ("i4", 1),  # Rows that one stage is working through.
 }
 _DERIVED = {
     "used": (_COUNTS, 0),

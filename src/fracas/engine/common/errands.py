@@ -94,3 +94,10 @@ def note_work(world: World, busy: bool, headway: bool) -> None:
         clock.busy_at = clock.tick
     if headway and clock.headway_at < clock.tick:
         clock.headway_at = clock.tick
+
+
+@helper
+def note_upset(world: World) -> None:
+    """Someone has died or gone elsewhere, so others may fairly have farther to walk than before."""
+    if world.clock.upset_at < world.clock.tick:
+        world.clock.upset_at = world.clock.tick

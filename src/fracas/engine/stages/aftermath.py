@@ -1,6 +1,7 @@
 """Take out the dead, and tell the living who struck them."""
 
 from fracas.engine.common.arms import gap_to, reaches
+from fracas.engine.common.errands import note_upset
 from fracas.jit import helper
 from fracas.paths.rooms import region_of
 from fracas.state.ids import remove_row, row_of
@@ -15,6 +16,7 @@ def bury(world: World) -> None:
     index = world.used.deaths - 1
     while index >= 0 and world.deaths[index].tick == world.clock.tick:
         row, index = row_of(world, world.deaths[index].unit), index - 1
+        note_upset(world)
         if row != NONE:  # Those whom the game killed are gone already.
             remove_row(world, row)
 

@@ -47,6 +47,12 @@ def look_round(world: World, first: int, end: int, worker: int) -> None:
 
 
 @helper
+def look_again(world: World, queued: int) -> None:
+    for index in range(queued):
+        _look(world, world.queue[index], world.looks[0])
+
+
+@helper
 def _look(world: World, row: int, look: Look) -> None:
     unit = world.units[row]
     if unit.target != NONE and _is_lost(world, unit):

@@ -31,9 +31,9 @@ def sway(world: World) -> None:
     broken = 0
     for row in range(world.used.units):
         if _breaks(world, world.units[row]):
-            world.askers[broken], broken = row, broken + 1
+            world.queue[broken], broken = row, broken + 1
     for index in range(broken):
-        unit = world.units[world.askers[index]]
+        unit = world.units[world.queue[index]]
         _shock(world, unit.position, unit.side, _FRIEND_FLEES, 0.0)
 
 

@@ -3,37 +3,36 @@
 Left alone, each soldier makes straight for the same point, and the squad narrows to a file.
 """
 
-from fracas.engine.common.chance import ticks
+from fracas.engine.common.errands import asking_tick
 from fracas.jit import helper
 from fracas.state.world import SQUADS, World
-from fracas.vectors import dot, length, resized
+from fracas.vectors import dot, length, resized, scaled
 
-_PERIOD = 0.27  # Seconds.
 _AGREEMENT = 0.9  # The least length of the mean of its soldiers' own bearings.
 
 
 @helper
 def muster_squads(world: World) -> None:
-    if (world.clock.tick - 2) % ticks(world, _PERIOD):  # Tick 2 is the first with bearings.
-        return
-    for number in range(SQUADS):
+    if asking_tick(world, world.clock.tick - 1, 0.0) != world.clock.tick - 1:
+        return  # Bearings are freshest just after ways were handed out.
+    squads = min(world.clock.next_squad, SQUADS)
+    for number in range(squads):
         muster = world.musters[number]
         muster.bearing = muster.position = 0j
-        muster.squares = muster.count = 0.0
+        muster.squares = muster.count = muster.marchers = 0.0
     for row in range(world.used.units):
         unit = world.units[row]
-        if unit.bearing:
+        if unit.squad % SQUADS < squads:
             muster = world.musters[unit.squad % SQUADS]
             muster.bearing += unit.bearing
+            muster.marchers += unit.bearing != 0
             muster.position += unit.position
             muster.squares += dot(unit.position, unit.position)
             muster.count += 1
-    for number in range(SQUADS):
-        muster = world.musters[number]
-        world.squads[number].heading = 0j
-        if muster.count > 1 and length(muster.bearing) > _AGREEMENT * muster.count:
-            variance = (
-                muster.squares - dot(muster.position, muster.position) / muster.count
-            ) / muster.count
-            if variance < muster.count**2:  # Strung out no more than a loose single rank.
-                world.squads[number].heading = resized(muster.bearing, 1.0)
+    for number in range(squads):
+        muster, squad = world.musters[number], world.squads[number]
+        squad.centre = scaled(muster.position, 1 / max(muster.count, 1.0))
+        variance = muster.squares / max(muster.count, 1.0) - dot(squad.centre, squad.centre)
+        together = muster.marchers > 1 and variance < muster.count**2  # At most a loose rank.
+        agreed = together and length(muster.bearing) > _AGREEMENT * muster.marchers
+        squad.heading = resized(muster.bearing, 1.0) if agreed else 0j

@@ -7,6 +7,7 @@ from fracas.state.world import World
 
 _IDLE = 1.0  # Seconds in which nobody has had anything to do: time for all to look and ask.
 _FRUITLESS = 30.0  # Seconds in which nobody has been hurt or made headway.
+_AFTERMATH = 10.0  # Seconds after an upset in which all find their new ways.
 _SEVERAL = -2
 
 
@@ -22,6 +23,7 @@ def judge(world: World) -> None:
         outcome = Outcome.OPEN
     if clock.outcome != outcome.value:
         clock.outcome, clock.decided_at = outcome.value, clock.tick
+    clock.in_flux = clock.tick - clock.upset_at < ticks(world, _AFTERMATH)
     clock.winner = max(side, NONE)
 
 

@@ -35,7 +35,7 @@ def find_ways(world: World) -> None:
     count = 0
     for row in range(world.used.units):
         if world.intents[row].asks and world.units[row].ask_at <= world.clock.tick:
-            world.askers[count], count = row, count + 1
+            world.queue[count], count = row, count + 1
     budget = _BUDGET + _BUDGET_PER_UNIT * world.used.units
     while count and budget > 0:
         if not world.search.running:
@@ -56,8 +56,8 @@ def _start(world: World, count: int) -> int:
         world.search.toughest = math.inf
     search.begin(world)
     for index in range(count):
-        if _shares_question(world, world.units[world.askers[index]]):
-            search.add_asker(world, world.units[world.askers[index]].position)
+        if _shares_question(world, world.units[world.queue[index]]):
+            search.add_asker(world, world.units[world.queue[index]].position)
     cost = 2 * count + _add_goals(world, leader)
     search.launch(world)
     return cost
@@ -67,10 +67,10 @@ def _start(world: World, count: int) -> int:
 def _longest_waiting(world: World, count: int) -> int:
     """Among equals the seed decides, so that no team always sets out first."""
     start = luck(world, count, Purpose.TIE) % count
-    best = world.askers[start]
+    best = world.queue[start]
     for index in range(count):
-        if world.units[world.askers[index]].ask_at < world.units[best].ask_at:
-            best = world.askers[index]
+        if world.units[world.queue[index]].ask_at < world.units[best].ask_at:
+            best = world.queue[index]
     return int(best)
 
 
@@ -205,7 +205,7 @@ def _answer(world: World, count: int) -> int:
     """Hand out the ways that were found. Returns how many askers are left."""
     left, now = 0, world.clock.tick
     for index in range(count):
-        row = world.askers[index]
+        row = world.queue[index]
         unit = world.units[row]
         if _shares_question(world, unit):
             label = search.find_label(world, room_of(world, unit.position))
@@ -215,7 +215,7 @@ def _answer(world: World, count: int) -> int:
                 unit.way, unit.waypoint, unit.quarry = Way.HOPELESS.value, NONE, NONE
                 unit.ask_at = asking_tick(world, now + 1, 3 * _SOONEST)
         if unit.ask_at <= now:
-            world.askers[left], left = row, left + 1
+            world.queue[left], left = row, left + 1
     world.search.running = False
     world.used.labels = world.used.frontier = 0
     return left

@@ -6,7 +6,7 @@ Others are moving meanwhile, so he reads their positions from the grid.
 
 from fracas import grid
 from fracas.engine.common.arms import is_steered, short_of
-from fracas.engine.common.errands import has_way, note_work
+from fracas.engine.common.errands import has_way, note_upset, note_work
 from fracas.engine.stages.navigation.plans import CLOSE_IN, THERE, plan
 from fracas.jit import helper
 from fracas.state.records import NONE, Unit, Way
@@ -35,7 +35,10 @@ def _wish(world: World, unit: Unit) -> complex:
 @helper
 def _steered_step(world: World, unit: Unit) -> complex:
     velocity = unit.aim
-    note_work(world, velocity != 0, velocity != 0 and dot(velocity, unit.velocity) > THERE)
+    gets_on = dot(velocity, unit.velocity) > THERE
+    note_work(world, velocity != 0, gets_on)
+    if gets_on:
+        note_upset(world)
     return resized(velocity, min(length(velocity), unit.speed) / world.clock.tick_rate)
 
 

@@ -2,8 +2,8 @@
 
 from fracas import grid
 from fracas.engine.common.arms import can_approach, short_of
-from fracas.engine.common.chance import next_turn
-from fracas.engine.common.errands import asking_tick, has_way, is_held_up, note_work
+from fracas.engine.common.chance import next_turn, ticks
+from fracas.engine.common.errands import asking_tick, has_way, is_held_up, note_upset, note_work
 from fracas.engine.stages.navigation.routes import (
     BREAK_RANKS,
     PERIOD,
@@ -13,16 +13,18 @@ from fracas.engine.stages.navigation.routes import (
     mind_the_crowd,
 )
 from fracas.jit import helper
-from fracas.paths.lines import can_walk
+from fracas.paths.lines import can_walk, in_the_open
 from fracas.paths.rooms import region_of
 from fracas.state.ids import row_of
 from fracas.state.records import NEVER, NONE, Order, Unit, Way
-from fracas.state.world import World
-from fracas.vectors import length, resized, scaled
+from fracas.state.world import SQUADS, World
+from fracas.vectors import cross, length, resized, scaled
 
 THERE = 0.01  # Tiles.
 CLOSE_IN = 0.8  # Of his reach: he aims this near, so that the first jostle leaves him in it.
-_RESERVE_GAP = 1.0  # Tiles beyond his reach at which a reserve waits, leaving the front some room.
+_RESERVE_GAP = 4.25  # Radii beyond his reach. It leaves a lane behind those who fight.
+_FLANKING_RANGE, _OPEN_FLANK = 25.0, 4.0  # Tiles: to the enemy, and from him to any wall.
+_FLANKING_SLANT = 1.0  # Tiles outward for each tile forward.
 _FLIGHT = 8.0  # Tiles that he runs on after last seeing an enemy.
 _GIVE_UP = 2.0  # Seconds stuck among his squad, after which where he stands will do.
 
@@ -57,6 +59,7 @@ def plan(world: World, unit: Unit) -> None:
 @helper
 def _plan_flight(world: World, unit: Unit, enemy: int) -> None:
     if unit.sees_quarry and enemy != NONE:
+        note_upset(world)
         away = resized(unit.position - grid.body_of(world, enemy).position, 1.0)
         # He keeps much of his course, so that a rout streams off and does not mill about.
         away += scaled(unit.facing, 0.5 if unit.way == Way.STRAIGHT else 0.0)
@@ -69,12 +72,18 @@ def _plan_attack(world: World, unit: Unit, enemy: int) -> None:
         body = grid.body_of(world, enemy)
         if can_approach(world, unit, body.position, body.radius):
             waits = unit.target == NONE and unit.sees_quarry and not unit.projectile_speed
-            gap = unit.reach + _RESERVE_GAP if waits else CLOSE_IN * unit.reach - 2 * THERE
+            gap = (
+                unit.reach + _RESERVE_GAP * unit.radius
+                if waits
+                else CLOSE_IN * unit.reach - 2 * THERE
+            )
             if unit.target != NONE or unit.sees_quarry:
                 unit.ask_at = NEVER
             unit.waypoint = NONE
             aim = short_of(unit, body.position, body.radius, gap)
             head_for(world, unit, aim, length(body.position - aim), Way.STRAIGHT)
+            if unit.berth and unit.target == NONE and not unit.projectile_speed:
+                _outflank(world, unit, aim - unit.position, enemy)
             return
     if unit.target == NONE and unit.sees_quarry:
         unit.way, unit.look_at = Way.UNKNOWN.value, 0
@@ -86,7 +95,25 @@ def _plan_attack(world: World, unit: Unit, enemy: int) -> None:
 
 
 @helper
+def _outflank(world: World, unit: Unit, approach: complex, enemy: int) -> None:
+    """A reserve who has been jammed bears outward, so that the whole crowd fans out."""
+    if length(approach) < _FLANKING_RANGE and in_the_open(
+        world, grid.body_of(world, enemy).position, _OPEN_FLANK
+    ):
+        ours = world.squads[unit.squad % SQUADS].centre
+        theirs = world.squads[world.units[enemy].squad % SQUADS].centre
+        outward = (
+            _FLANKING_SLANT if cross(theirs - ours, unit.position - ours) > 0 else -_FLANKING_SLANT
+        )
+        aim = unit.position + approach * complex(1.0, outward)
+        if can_walk(world, unit.position, aim):
+            unit.aim = aim
+
+
+@helper
 def _plan_travel(world: World, unit: Unit) -> None:
+    if unit.closed_at >= world.clock.tick - ticks(world, 2 * PERIOD):
+        note_upset(world)
     post = unit.post
     region = region_of(world, unit.position)
     unit.stranded = region_of(world, post) != region or region_of(world, unit.goal) != region

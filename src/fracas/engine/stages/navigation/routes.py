@@ -1,5 +1,6 @@
 """How a unit gets there: by waypoints, in a lane of his own, and in step with his squad."""
 
+import math
 from typing import Any
 
 from fracas.engine.common.chance import Purpose, luck, ticks
@@ -9,16 +10,18 @@ from fracas.paths.lines import can_walk
 from fracas.paths.search import WIDEST_STREET, is_kept, waypoint
 from fracas.state.records import NONE, Unit, Way
 from fracas.state.world import SQUADS, World
-from fracas.vectors import clamp, dot, length, scaled
+from fracas.vectors import clamp, dot, length, resized, scaled
 
 PERIOD = 0.27  # Seconds between plans.
 _SHORTCUTS = 3  # Later waypoints that one plan tries to see.
+_CORNER_RANGE, _HALVINGS = 16.0, 4
 _IN_STEP = 0.88  # Cosine of the most that he leaves his own bearing to march with his squad.
 BREAK_RANKS = 6.0  # Tiles from his aim.
 _BERTH_GAIN, _BERTH_LOSS = 2.0, 0.05  # Tiles for each plan that he makes in a jam, and out of one.
 _LANE_CHANGE = 5  # Once in this many plans.
 _NOTCH = 0.25  # Tiles that count as having come nearer.
 _SETBACK = 3.0  # Tiles. If the walk grows by this much it is a new one, and is measured afresh.
+_STRIDE_FORWARD = 0.15  # Of the walk left. Less is just shuffling in a queue, and no headway.
 _REGAIN = 15.0  # Seconds: half the wait for a stalemate, in which he must beat his record.
 
 
@@ -47,7 +50,22 @@ def follow_waypoints(world: World, unit: Unit) -> float:
         if not (in_view or can_walk(world, unit.position, aim)):
             unit.waypoint = NONE
             return -1.0
-    return head_for(world, unit, aim, point.distance, Way.WAYPOINTS)
+    left = head_for(world, unit, aim, point.distance, Way.WAYPOINTS)
+    if not unit.berth and length(unit.aim - aim) < _NOTCH and is_kept(world, point.next):
+        unit.aim = _last_in_view(world, unit, aim, waypoint(world, point.next).point)
+    return left
+
+
+@helper
+def _last_in_view(world: World, unit: Unit, seen: complex, hidden: complex) -> complex:
+    """A waypoint may lie some tiles from the corner that it stands for. This finds the corner."""
+    hidden = seen + resized(hidden - seen, min(length(hidden - seen), _CORNER_RANGE))
+    for _ in range(_HALVINGS):
+        middle = scaled(seen + hidden, 0.5)
+        seen, hidden = (
+            (middle, hidden) if can_walk(world, unit.position, middle) else (seen, middle)
+        )
+    return seen
 
 
 @helper
@@ -89,6 +107,8 @@ def head_for(world: World, unit: Unit, aim: complex, beyond: float, way: Way) ->
     unit.aim, unit.way = aim, way.value
     if distance > BREAK_RANKS and unit.target == NONE and not unit.sees_quarry:
         unit.bearing = bearing = scaled(offset, 1 / distance)
+        if unit.nearest == math.inf:  # He has just set out, and his squad will soon have a heading.
+            unit.plan_at = min(unit.plan_at, asking_tick(world, world.clock.tick, 0.0) + 1)
         heading = world.squads[unit.squad % SQUADS].heading
         if dot(bearing, heading) > _IN_STEP:
             if can_walk(world, unit.position, unit.position + scaled(heading, BREAK_RANKS)):
@@ -104,7 +124,9 @@ def _measure_headway(world: World, unit: Unit, left: float) -> None:
         unit.nearest, unit.closed_at = left, world.clock.tick
     elif left > unit.nearest + _SETBACK:
         unit.nearest = left
-    beats_record = left < unit.record - notch
-    if beats_record or left > unit.record + _REGAIN * unit.speed:
+    beats_record = left < unit.record - clamp(
+        _STRIDE_FORWARD * left, notch, _REGAIN * unit.speed / 3
+    )
+    if beats_record or (world.clock.in_flux and left > unit.record + _REGAIN * unit.speed):
         unit.record = left
     note_work(world, False, beats_record)
