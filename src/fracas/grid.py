@@ -27,7 +27,8 @@ BODY = np.dtype(
         ("row", "i4"),
         ("next_side", "i4"),  # The next body of another side. In `unsorted`, its cell, then place.
         ("side", "i2"),
-        ("errand", "i2"),
+        ("errand", "i1"),
+        ("slips", "?"),  # Jammed in a narrow passage.
     ]
 )
 STRIP = np.dtype(

@@ -1,36 +1,46 @@
 """Run ticks from Python: grow tables when they fill, call in threads, and collect the events."""
 
+from time import perf_counter
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
 from fracas.engine import tick
+from fracas.engine.pacing import FEWEST_SHARED, Pacer
 from fracas.events import Events
 from fracas.jit import crew, kernel
 from fracas.state.records import Outcome
 from fracas.state.world import World
 
-_UNITS_PER_THREAD = 1500  # With fewer, waking a thread costs more than it saves.
-_MOST_THREADS = 8  # Beyond this the serial stages set the pace.
 _UNIT_TICKS_PER_CALL = 400_000  # Some 20 ms, after which Python gets to see a Ctrl-C.
+_pacers: WeakKeyDictionary[World, Pacer] = WeakKeyDictionary()
 
 
 def run_ticks(world: World, count: int, threads: int | None, stop_if_over: bool = False) -> None:
     units, now = int(world.used["units"]), int(world.clock["tick"])
-    if threads is None:
-        threads = units // _UNITS_PER_THREAD
-        threads = min(threads, crew.cores(), _MOST_THREADS) if threads > 1 else 1
     last = now + count
     while True:
-        now = min(now + stretch(units), last)
-        board = np.zeros(tick.BOARD_SIZE, np.int64)
-        try:
-            for worker in range(1, threads):
-                crew.start(tick.run, world, board, worker, now, stop_if_over)
-            while not tick.run(world, board, 0, now, stop_if_over):
-                world.grant_wanted()
-        finally:
-            board[tick.CLOSED] = 1
+        ticks = min(stretch(units), last - now)
+        now += ticks
+        if threads is None and units >= FEWEST_SHARED:
+            pacer, start = _pacers.setdefault(world, Pacer()), perf_counter()
+            _run_until(world, now, pacer.threads(units), stop_if_over)
+            pacer.note(perf_counter() - start, ticks, units)
+        else:
+            _run_until(world, now, threads or 1, stop_if_over)
         if now == last or (stop_if_over and world.clock["outcome"]):
             return
+
+
+def _run_until(world: World, last_tick: int, threads: int, stop_if_over: bool) -> None:
+    board = np.zeros(tick.BOARD_SIZE, np.int64)
+    try:
+        for worker in range(1, threads):
+            crew.start(tick.run, world, board, worker, last_tick, stop_if_over)
+        while not tick.run(world, board, 0, last_tick, stop_if_over):
+            world.grant_wanted()
+    finally:
+        board[tick.CLOSED] = 1
 
 
 def stretch(units: int) -> int:

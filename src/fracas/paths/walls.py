@@ -26,6 +26,19 @@ def far_from_walls(area: Map, point: complex, distance: float) -> bool:
 
 
 @helper
+def in_passage(area: Map, point: complex) -> bool:
+    """Whether a point is in no square of three by three tiles of floor."""
+    x, y = int(point.real), int(point.imag)
+    if area.clearance[y, x] > 1:
+        return False
+    for left in (x - 2, x - 1, x):
+        for top in (y - 2, y - 1, y):
+            if far_from_walls(area, complex(left + 1.5, top + 1.5), 0.75):
+                return False
+    return True
+
+
+@helper
 def wall_offset(area: Map, point: complex, which: int) -> complex:
     """The way to wall number `which` of three: the side, the top or bottom, and the corner that
     are nearest to the point. It is infinitely long where there is none.

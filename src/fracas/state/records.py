@@ -70,12 +70,13 @@ class Outcome(IntEnum):
     STALEMATE = 3
 
 
-# Records have no padding, whose bytes would get into the checksum. Fields that every tick reads
-# come first, to share cache lines. A name ending in _at is a tick.
+# Records have no padding, whose bytes would get into the checksum. A name ending in _at is a tick.
 UNIT = np.dtype(
     [
+        # What every tick reads comes first, to share cache lines.
         ("position", "c16"),
         ("velocity", "c8"),
+        ("facing", "c8"),
         ("radius", "f4"),
         ("mass", "f4"),
         ("speed", "f4"),
@@ -85,23 +86,20 @@ UNIT = np.dtype(
         ("squad", "i2"),  # Those spawned or ordered together.
         ("solid", "?"),
         ("order", "u1"),
-        #
         ("target", "i4"),
         ("target_row", "i4"),  # A guess that spares looking the id up.
         ("gap", "f4"),  # To the target, edge to edge.
         ("reach", "f4"),
         ("projectile_speed", "f4"),  # 0 in melee.
-        ("sight", "f4"),
-        ("quarry", "i4"),  # The enemy he makes for while he has no target.
+        ("cap", "i4"),  # 0 for the battle's.
         ("struck_by", "i4"),
         ("blow_at", "i4"),  # NONE until he first has a target in reach.
         ("look_at", "i4"),
         ("plan_at", "i4"),
         ("ask_at", "i4"),  # When he next wants a way found.
         ("step_at", "i4"),  # When he may next step, after finding his way blocked.
-        ("cap", "i4"),  # 0 for the battle's.
-        ("aim", "c8"),  # The point that he walks toward, or the velocity at which he is steered.
-        ("facing", "c8"),
+        ("closed_at", "i4"),  # When `nearest` last fell.
+        ("berth", "f4"),  # How wide of corners he goes. It grows while he is in a jam.
         ("claim", "u1"),
         ("way", "u1"),
         ("engaged", "?"),  # He can strike his target now.
@@ -110,37 +108,37 @@ UNIT = np.dtype(
         ("coasting", "?"),  # His next step is the same as his last.
         ("fleeing", "?"),
         ("sees_quarry", "?"),
+        # Finding his way.
+        ("aim", "c8"),  # The point that he walks toward, or the velocity at which he is steered.
+        ("bearing", "c8"),  # The direction in which he would march alone; 0 when not marching.
+        ("post", "c8"),  # His own place under his order.
+        ("goal", "c8"),  # The place to which his whole squad asks the way.
+        ("waypoint", "i8"),
+        ("quarry", "i4"),  # The enemy he makes for while he has no target.
+        ("sight", "f4"),
+        ("scanned", "i4"),  # Bodies that his unfinished look has already covered.
+        ("leash", "f4"),
+        ("spread", "f4"),  # How far his squad will stand from its goal.
+        ("nearest", "f4"),  # The least walk that was ever left on this errand.
+        ("record", "f4"),  # The same across errands, to tell a stalemate.
+        ("turned_at", "i4"),  # When `hand` last changed.
+        ("order_key", "u4"),  # Tells when he is sent to the same place again; 0 if he was not sent.
         ("arrived", "?"),
-        #
+        ("stranded", "?"),  # He came as near to his goal as the map allowed.
+        ("hand", "i1"),  # The side on which he is going round something: 1 right, -1 left.
+        ("lane", "u1"),  # Across a street, from its left edge to its right.
+        # Fighting.
         ("hp", "f8"),
         ("max_hp", "f8"),
         ("damage", "f8"),
         ("armor", "f8"),
         ("incoming", "f8"),  # Damage on its way to him through the air.
-        ("scanned", "i4"),  # Bodies that his unfinished look has already covered.
-        ("kind", "i2"),
-        ("hand", "i1"),  # The side on which he is going round something: 1 right, -1 left.
-        ("lane", "u1"),  # Across a street, from its left edge to its right.
-        ("stranded", "?"),  # He came as near to his goal as the map allowed.
-        #
-        ("waypoint", "i8"),
-        ("post", "c8"),  # His own place under his order.
-        ("goal", "c8"),  # The place to which his whole squad asks the way.
-        ("bearing", "c8"),  # The direction in which he would march alone; 0 when not marching.
-        ("leash", "f4"),
-        ("berth", "f4"),  # How wide of corners he goes. It grows while he is in a jam.
-        ("spread", "f4"),  # How far his squad will stand from its goal.
-        ("nearest", "f4"),  # The least walk that was ever left on this errand.
-        ("record", "f4"),  # The same across errands, to tell a stalemate.
-        ("closed_at", "i4"),  # When `nearest` last fell.
-        ("turned_at", "i4"),  # When `hand` last changed.
         ("cooldown", "i4"),  # Ticks.
-        #
         ("accuracy", "f4"),
         ("splash", "f4"),
         ("morale", "f4"),  # 0 if he never flees.
         ("fear", "f4"),
-        ("order_key", "u4"),  # Tells when he is sent to the same place again; 0 if he was not sent.
+        ("kind", "i2"),
     ]
 )
 PROJECTILE = np.dtype(

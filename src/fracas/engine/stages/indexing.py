@@ -5,10 +5,13 @@ import math
 from fracas import grid
 from fracas.engine.common.arms import is_steered
 from fracas.jit import helper
+from fracas.paths.walls import in_passage
 from fracas.state.ids import note_row
 from fracas.state.records import NONE, Errand, Order, Unit, Way
 from fracas.state.world import World
 
+_TRAVEL_ERRANDS = 120  # As many as fit in a byte beside the others.
+_LONG_JAMMED = 8.0  # The berth that a second or so of jam gives.
 _SORT_PERIOD = 64  # Ticks. Neighbours on the map then stay neighbours in memory.
 _WORTH_SORTING = 2048  # Fewer rows than this stay in the CPU's cache in any order.
 
@@ -21,6 +24,7 @@ def describe_bodies(world: World, first: int, end: int) -> None:
         body.position, body.velocity, body.radius = unit.position, unit.velocity, unit.radius
         body.mass = 0.0 if not unit.solid else unit.mass if unit.speed else math.inf
         body.heading = 0 if unit.engaged else unit.facing
+        body.slips = unit.berth > _LONG_JAMMED and in_passage(world, unit.position)
         body.row, body.side, body.errand = row, unit.side, _errand(unit)
 
 
@@ -66,4 +70,4 @@ def _errand(unit: Unit) -> int:
         return Errand.WAITING.value if waits else Errand.MELEE.value
     if unit.arrived or unit.order == Order.HOLD:
         return Errand.STANDING.value
-    return Errand.TRAVEL.value + unit.squad
+    return Errand.TRAVEL.value + unit.squad % _TRAVEL_ERRANDS

@@ -29,6 +29,7 @@ from fracas.vectors import dot, length
 Look = Any
 
 _PERIOD = 0.27  # Seconds between looks.
+_FAR = 16.0  # Tiles.
 _GRUDGE = 4.0  # Seconds for which he chases an attacker without closing on him.
 _FOLLOW = 1.25  # A target stays in sight this much farther, or he would stutter at the edge.
 _FIRST_RING = 3.0  # Tiles. Most looks in a melee end here.
@@ -188,6 +189,9 @@ def _distaste(world: World, look: Look, enemy: Unit) -> float:
 def _conclude(world: World, row: int, look: Look) -> None:
     unit = world.units[row]
     world.intents[row].bid = look.best
+    gap = unit.gap if unit.target != NONE else look.nearest_gap
+    if _FAR < gap < math.inf:  # With long sight a look costs more, and what it sees matters less.
+        unit.look_at = next_turn(world, unit.id, _PERIOD * min(int(gap / _FAR) * 2, 8))
     resumed = unit.scanned > 0
     unfinished = look.effort <= 0 and look.best == NONE
     unit.scanned = look.covered if unfinished else 0

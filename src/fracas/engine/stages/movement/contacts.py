@@ -14,11 +14,12 @@ from fracas.vectors import dot, length, resized, scaled
 
 Body = Contacts = Any
 
-_SLOP = 0.03  # Overlap that is let be, as a share of two radii, so that crowds come to rest.
+_SLOP = 0.02  # Overlap that is let be, as a share of two radii, so that crowds come to rest.
 _STIFFNESS = 0.7  # Share of an overlap that is mended in a tick.
 _SQUEEZE = 0.7  # One who may shove past treats the two radii as this much of what they are.
 _SHOVE = 2.0  # Times the other's mass.
-_WORD = 62
+_HEAD_ON = -0.7  # Cosine.
+_WORD = 62  # Bits.
 _RUN = 16  # Bodies examined in a strip, and as many again for each tile of range.
 
 
@@ -26,28 +27,29 @@ _RUN = 16  # Bodies examined in a strip, and as many again for each tile of rang
 def meet_neighbours(
     world: World, me: Body, stride: float, ticks: int, contacts: Contacts
 ) -> tuple[int, complex]:
-    """List the bodies near enough to matter. Returns how many, and the push of overlaps.
+    """List the bodies that could stop a step which he will take for this many ticks.
 
-    He will repeat the step for this many `ticks`.
+    Returns how many there are, and the push of those that he overlaps.
     """
-    count, push = (
-        _list_near(world, me, min((1.5 if ticks == 1 else 0.95 * ticks) * stride, 1.0), contacts),
-        0j,
-    )
+    margin = min((1.5 if ticks == 1 else 0.95 * ticks) * stride, 1.0)
+    count, push = _list_near(world, me, margin, contacts), 0j
     for index in range(count):
         contact = contacts[index]
         other = world.bodies[contact.body]
         offset, radii = other.position - me.position, me.radius + other.radius
         apart = length(offset)
         normal = scaled(offset, 1 / apart) if apart else _way_apart(world, me.row, other.row)
-        if apart < radii * (1 - _SLOP):
-            push -= scaled(normal, (radii - apart) * _STIFFNESS / (1 + me.mass / other.mass))
-            world.units[other.row].nudged = True
-        contact.normal, radii = normal, radii * (_SQUEEZE if _may_shove(me, other) else 1)
-        contact.room = _room(
-            world, other, normal, (apart - radii) / (ticks if apart > radii else 1)
-        )
-    return count, resized(push, me.radius) if dot(push, push) > me.radius * me.radius else push
+        overlap = radii * (1 - _SLOP) - apart
+        if overlap > 0:
+            push -= scaled(normal, overlap * _STIFFNESS / (1 + me.mass / other.mass))
+            if overlap > radii * _SLOP:
+                world.units[other.row].nudged = True
+        gap = apart - radii * (_SQUEEZE if _may_shove(me, other) else 1.0)
+        contact.normal = normal
+        contact.room = _room(world, other, normal, min(gap, gap / ticks))
+    if push and not _SLOP * me.radius / 4 < length(push) <= me.radius:
+        push = resized(push, me.radius) if length(push) > me.radius else 0j
+    return count, push
 
 
 @helper
@@ -70,9 +72,19 @@ def _list_near(world: World, me: Body, margin: float, contacts: Contacts) -> int
                 near = 2 * near + ((dot(offset, offset) < span * span) & (other.row != me.row))
             while near and count < CONTACTS:
                 contacts[count].body = place = start + trailing_zeros(near)
-                count += world.bodies[place].mass > 0
+                count += _collide(me, world.bodies[place])
                 near &= near - 1
     return count
+
+
+@helper
+def _collide(me: Body, other: Body) -> bool:
+    """Friends pass through each other rather than plug a passage that is one body wide."""
+    if (me.slips or other.slips) and other.side == me.side and other.mass < math.inf:
+        one_stands = (me.errand == Errand.STANDING) != (other.errand == Errand.STANDING)
+        if one_stands or dot(me.heading, other.heading) < _HEAD_ON:
+            return False
+    return other.mass > 0
 
 
 @helper
