@@ -1,5 +1,6 @@
 import io
 import os
+import pickle
 import zipfile
 
 import numpy as np
@@ -222,6 +223,24 @@ def test_junk_in_the_notes_is_refused(path, junk):
         saves.write(path, "save", saves.Snapshot(arrays, notes | change))
         with pytest.raises(ValueError, match="cannot be read"):
             Battle.load(path)
+
+
+def test_user_data_goes_along_and_is_not_shared(battle, path):
+    checksum = battle.checksum()
+    battle.user_data["towns"] = ["长安"]
+    battle.save(path)
+    twins = [Battle.load(path), battle.copy(), pickle.loads(pickle.dumps(battle))]
+    battle.user_data["towns"].clear()
+    for twin in twins:
+        assert (twin.user_data, twin.checksum()) == ({"towns": ["长安"]}, checksum)
+
+
+def test_user_data_that_json_cannot_hold_leaves_the_old_save(battle, path):
+    before = path.read_bytes()
+    battle.user_data["ids"] = battle.units.id
+    with pytest.raises(ValueError, match=r"user_data .* ndarray"):
+        battle.save(path)
+    assert path.read_bytes() == before
 
 
 def test_a_replay_can_call_nothing_but_commands(battle, path):

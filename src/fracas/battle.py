@@ -69,6 +69,9 @@ class Battle:
     a slot. `threads` never changes the outcome; None picks what is fastest.
     """
 
+    user_data: dict[str, Any]
+    """The game's own state, as JSON can hold it. It is saved and copied, and affects nothing."""
+
     def __init__(
         self,
         terrain: Terrain,
@@ -96,6 +99,7 @@ class Battle:
         self._world, self._roster, self._terrain = world, roster, terrain
         self._owed = owed  # The part of a tick that `update` has been given and not yet run.
         self._recorder: Recorder | None = None
+        self.user_data = {}
         self._columns = Units(world), Loot(world), Projectiles(world)
 
     # Looking at it.
@@ -420,6 +424,7 @@ class Battle:
         if seed is not None:
             world.clock["seed"] = founding.key_for(seed)
         twin._adopt(world, copy.copy(self._roster), self._terrain, self._owed)
+        twin.user_data = copy.deepcopy(self.user_data)
         return twin
 
     def __copy__(self) -> Self:
@@ -430,7 +435,7 @@ class Battle:
 
     def _snapshot(self) -> Snapshot:
         notes = {"roster": self._roster.plain(), "layout": self._terrain.layout, "owed": self._owed}
-        return Snapshot(self._world.state(), notes)
+        return Snapshot(self._world.state(), notes | {"user_data": copy.deepcopy(self.user_data)})
 
     @classmethod
     def _restore(cls, snapshot: Snapshot, threads: int | None = None) -> Self:
@@ -438,4 +443,5 @@ class Battle:
         battle.threads, world = threads, founding.restored_world(snapshot.arrays, roster)
         terrain = founding.read_terrain(world, snapshot.notes["layout"])
         battle._adopt(world, roster, terrain, checks.number("owed", snapshot.notes["owed"], 0, 1))
+        battle.user_data = copy.deepcopy(snapshot.notes["user_data"])
         return battle

@@ -28,7 +28,10 @@ def write(path: PathName, what: str, snapshot: Snapshot) -> None:
     """Write beside the path and then swap, so that a failure leaves the old file whole."""
     header = {"format": f"fracas {what}", "version": VERSION, "notes": snapshot.notes}
     arrays: dict[str, Any] = dict(snapshot.arrays)
-    arrays["header"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
+    try:
+        arrays["header"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"user_data must be what JSON can hold: {error}") from error
     arrays["digest"] = np.frombuffer(_digest(arrays), np.uint8)
     if sum(array.nbytes for array in arrays.values()) > limits.SAVE_BYTES - 2**20:
         raise ValueError(f"{path}: a {what} may unpack to at most {limits.SAVE_BYTES:,} bytes")
