@@ -225,6 +225,12 @@ def test_junk_in_the_notes_is_refused(path, junk):
             Battle.load(path)
 
 
+def test_a_cut_file_is_called_damaged(path):
+    path.write_bytes(path.read_bytes()[:-100])
+    with pytest.raises(ValueError, match="it is damaged"):
+        Battle.load(path)
+
+
 def test_user_data_goes_along_and_is_not_shared(battle, path):
     checksum = battle.checksum()
     battle.user_data["towns"] = ["长安"]

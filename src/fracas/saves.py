@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple, cast
-from zipfile import ZipFile
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -58,7 +58,8 @@ def reading(path: PathName, what: str) -> Iterator[Snapshot]:
     except FileNotFoundError:
         raise ValueError(f"{path}: no such file") from None
     except Exception as error:  # zipfile, zlib and NumPy each have their own kinds for damage.
-        raise ValueError(f"{path} cannot be read as a fracas {what}: {error}") from error
+        cause = "it is damaged, or another kind of file" if isinstance(error, BadZipFile) else error
+        raise ValueError(f"{path} cannot be read as a fracas {what}: {cause}") from error
 
 
 def _checked(path: Any) -> Path:
