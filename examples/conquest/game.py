@@ -25,6 +25,7 @@ WAYS = {
 }
 CLICKS = pygame.BUTTON_LEFT, pygame.BUTTON_RIGHT  # The wheel counts as buttons too.
 SAVE_KEY = "conquest 1"  # Count it up when `Campaign` changes.
+KEYS = "Enter: play      Esc: pause      F5: save      F9: load"
 MESSAGE_SECONDS = 6
 
 
@@ -70,6 +71,10 @@ class Game:
     def playing(self) -> bool:
         return not (self.paused or self.ending)
 
+    @property
+    def at_title(self) -> bool:
+        return self.paused and self.campaign == Campaign()
+
     def change_mode(self) -> None:
         mode = MODES[self.campaign.mode]
         if not isinstance(self.scene, mode):
@@ -91,8 +96,8 @@ class Game:
 
     def save(self) -> None:
         """The campaign rides in the battle's file, which fracas writes whole or not at all."""
-        if self.ending or (self.paused and self.campaign == Campaign()):
-            return self.say("There is nothing to save.")  # And a real game's save to lose.
+        if self.ending or self.at_title:
+            return self.say("There is nothing to save.")  # It would only replace a real game.
         self.scene.battle.user_data = {SAVE_KEY: asdict(self.campaign)}
         try:
             self.scene.battle.save(self.save_file)
@@ -109,7 +114,7 @@ class Game:
             return self.say(f"Not loaded. {self.save_file} is not a save of this game.")
         campaign = Campaign(**battle.user_data[SAVE_KEY])
         self.scene, self.paused = MODES[campaign.mode](campaign, battle), True
-        self.say("Loaded. Press Enter to play on.")
+        self.say("Loaded.")
 
     def draw(self, screen: pygame.Surface) -> None:
         campaign = self.campaign
@@ -127,9 +132,10 @@ class Game:
         art.roster(screen, army, US, art.ARMY_AT)
         if self.ending:
             art.banner(screen, self.ending, "Enter: new game      F9: load")
-        elif self.paused:
+        elif self.at_title:
             goal = "Raise an army and take every town from the baron."
-            keys = "Enter: play      Esc: pause      F5: save      F9: load"
-            art.banner(screen, "Conquest", f"{goal}\n\n{keys}")
+            art.banner(screen, "Conquest", f"{goal}\n\n{KEYS}")
+        elif self.paused:
+            art.label(screen, f"Paused\n{KEYS}", (20, 20), 28)
         if self.message and self.message_seconds > 0:
             art.notice(screen, self.message)
