@@ -100,6 +100,11 @@ class Units(Columns):
         return states(self._rows)
 
     @column
+    def cooldown(self) -> Column:
+        """Seconds between his blows."""
+        return self._rows["cooldown"] / self._world.clock["tick_rate"]
+
+    @column
     def next_blow(self) -> Column:
         """Seconds until he can next strike. Before he first has a target in reach, his cooldown."""
         rows, clock = self._rows, self._world.clock

@@ -73,7 +73,7 @@ def _grant(world: World, row: int) -> int:
 def _make_room(world: World, row: int, target_row: int, rank: float) -> int:
     """The row that must go without a slot: the claimant's, a weaker holder's, or NONE."""
     rival = holder_to_beat(world, target_row, world.intents[row].team)
-    if rival == NONE or rival == row:
+    if rival in (NONE, row):
         return NONE
     unit, holder = world.units[row], world.units[rival]
     ours, theirs = luck(world, unit.id, Purpose.TIE), luck(world, holder.id, Purpose.TIE)

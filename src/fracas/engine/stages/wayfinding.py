@@ -149,7 +149,7 @@ def _add_enemies(world: World, leader: Unit) -> int:
 def _add_chokes(world: World, leader: Unit) -> None:
     """Where friends have long been stuck before the enemy between walls, a large army goes round.
 
-    The detour that it accepts follows its size, not the queue's, or the queue would leave and return.
+    The detour follows the army's size and not the queue's, which would leave and then return.
     """
     friends = 0
     for row in range(world.used.units):

@@ -12,7 +12,8 @@ from fracas.state.records import NONE, Errand, Unit
 from fracas.state.world import CONTACTS, World
 from fracas.vectors import dot, length, resized, scaled
 
-Body = Contacts = Any
+Body = Any
+Contacts = Any
 
 _SLOP = 0.02  # Overlap that is let be, as a share of two radii, so that crowds come to rest.
 _STIFFNESS = 0.7  # Share of an overlap that is mended in a tick.
