@@ -31,7 +31,7 @@ def animation(battle, row):
     """The name of a unit's animation, and how far through it he is."""
     units = battle.units
     if units.state[row] == fracas.State.FIGHTING:
-        return "strike", 1 - units.next_blow[row] / battle.kinds[units.kind[row]].cooldown
+        return "strike", 1 - units.next_blow[row] / units.cooldown[row]
     if units.state[row] == fracas.State.IDLE:
         return "stand", 0
     return "walk", 2 * battle.tick / battle.tick_rate + units.id[row] / 7

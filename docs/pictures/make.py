@@ -31,7 +31,7 @@ def loot_by_a_wall() -> fracas.view.Picture:
 
 
 if __name__ == "__main__":
-    fracas_command = [sys.executable, "-c", "from fracas.cli import main; main()"]
+    fracas_command = [sys.executable, "-m", "fracas"]
     for name, arguments in COMMANDS.items():
         subprocess.run(
             [*fracas_command, "render", *arguments.split(), "-o", HERE / name], check=True

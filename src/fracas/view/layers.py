@@ -127,7 +127,7 @@ def draw_units(frame: Frame) -> None:
 def _lunges(frame: Frame, rows: Ints) -> Floats:
     """A weapon is drawn back before a blow, is at full stretch as it lands, and then returns."""
     units = frame.battle.units
-    cooldown = frame.by_kind("cooldown")[units.kind[rows]]
+    cooldown = units.cooldown[rows]
     until = units.next_blow[rows]
     drawn_back = np.clip(1 - until / _WIND_UP, 0, 1)
     stretched = np.clip(1 - abs(cooldown - until) / _FOLLOW_THROUGH, 0, 1)
