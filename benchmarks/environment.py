@@ -1,7 +1,9 @@
 """Environment steps beside JaxMARL's SMAX and MAgent2's battle_v4, on the CPU.
 
-Every unit is an agent and acts at random. Choosing the actions is not timed; observations and
-rewards are, and against SMAX so are masks and resets. The observations differ:
+Every unit is an agent. Observations and rewards are timed, and against SMAX so are masks and resets.
+Choosing the actions is not, but for one argmax in SMAX's loop. SMAX does the same work whatever
+they are. fracas does not, so it is timed with agents who act at random for 100 steps, and with
+agents who charge, whose episodes are short and all fighting. The observations differ:
 
 fracas    135 numbers: himself, the 4 nearest allies and 5 nearest enemies in sight, 5 by 5 tiles.
 SMAX      Himself and every other unit, with no walls: 270 numbers at 10 v 11, 738 at 27 v 30.
@@ -25,7 +27,7 @@ from benchmarks.timing import Row
 Trial = Callable[[], float]  # Plays on for a while, and returns the seconds that a step took.
 
 EPISODE = 100  # Steps, as in SMAX.
-SMAX_BATCHES = (16, 64, 256)  # The quickest counts.
+SMAX_BATCHES = (4, 16, 64)  # The quickest counts.
 MAGENT_MAP = 160  # It then has 2,048 agents.
 MARINE = {  # SMAX's. Its ranges are from centre to centre, and its shots take no time.
     "hp": 45,
@@ -60,18 +62,24 @@ def crowd() -> fracas.Scenario:
     return two_armies(MAGENT_MAP, {}, *armies)
 
 
-def any_allowed(masks: Any, random: np.random.Generator) -> Any:
-    return (masks * random.random(masks.shape)).argmax(axis=1)
+def wander(env: Any, step: Any, random: np.random.Generator) -> Any:
+    return (step.masks * random.random(step.masks.shape)).argmax(axis=1)
 
 
-def array_trial(scenario: fracas.Scenario) -> Trial:
+def charge(env: Any, step: Any, random: np.random.Generator) -> Any:
+    action = fracas.env.Action
+    ahead = np.where(env.teams == 0, action.EAST, action.WEST)
+    return np.where(step.masks[:, action.ATTACK], action.ATTACK, ahead)
+
+
+def array_trial(scenario: fracas.Scenario, policy: Callable[..., Any]) -> Trial:
     """Ten episodes are played once to choose the actions, and again for each timing."""
     env, random = fracas.env.ArrayEnv(scenario, max_steps=EPISODE), np.random.default_rng(0)
     episodes: list[list[Any]] = [[] for _ in range(10)]
     for seed, actions in enumerate(episodes):
         step = env.reset(seed)
         while not (step.terminated or step.truncated):
-            actions.append(any_allowed(step.masks, random))
+            actions.append(policy(env, step, random))
             step = env.step(actions[-1])
 
     def trial() -> float:
@@ -159,6 +167,9 @@ def rows() -> Iterator[Row]:
     if installed("jaxmarl", "the environment beside SMAX"):
         for red, blue, target in ((10, 11, 2), (27, 30, 4)):
             peers = [smax_trial(f"{red}m_vs_{blue}m", batch) for batch in SMAX_BATCHES]
-            ours, *theirs = take_turns(array_trial(skirmish(red, blue)), *peers)
+            ours = [array_trial(skirmish(red, blue), policy) for policy in (wander, charge)]
+            wandering, charging, *theirs = take_turns(*ours, *peers)
             best, batch = min(zip(theirs, SMAX_BATCHES, strict=True))
-            yield Row(f"array step, {red} v {blue}", ours, f"SMAX, {batch} at once", best, target)
+            for play, seconds in (("at random", wandering), ("charging", charging)):
+                work = f"array step, {red} v {blue}, {play}"
+                yield Row(work, seconds, f"SMAX, {batch} at once", best, target)

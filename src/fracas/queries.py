@@ -23,7 +23,7 @@ from fracas.vectors import length
 Search = tuple[int, bool, bool]  # The seeker's row, whether for allies, and whether by sight.
 
 _ROUNDING = 1e-3  # Keeps those at the very end of his reach within the search.
-_FEW = 32  # Units among whom it is quicker to try all than to ask the grid.
+_FEW = 64  # Units among whom it is quicker to try all than to ask the grid.
 _NEARBY = 40.0  # Tiles within which it pays to ask first whether any enemy is about.
 _FIRST_GUESS = 3.0  # Tiles within which the nearest are first sought.
 _ORDER_NAMES = {Order.SEEK: "advance", Order.STEER_PEACEFULLY: "steer"}
