@@ -143,7 +143,10 @@ class World(Bundle):
 
     def first_rows(self, name: str, count: int) -> NDArray[Any]:
         """A copy of so many rows of a table."""
-        return _copied(getattr(self, name)[:count]) if count else np.empty(0, TABLES[name])
+        if not count:
+            return np.empty(0, TABLES[name])
+        # On the few rows of a step, several times quicker than `_copied` with its two views.
+        return np.frombuffer(bytearray(getattr(self, name)[:count].tobytes()), TABLES[name])
 
     def rows_of(self, unit_ids: Ints) -> Ints:
         rows = np.empty(len(unit_ids), np.int64)
