@@ -1,6 +1,6 @@
 """Environment steps beside JaxMARL's SMAX and MAgent2's battle_v4, on the CPU.
 
-Every unit is an agent. Observations and rewards are timed, and against SMAX so are masks and resets.
+Every unit is an agent. Observations and rewards are timed, and against SMAX masks and resets too.
 Choosing the actions is not, but for one argmax in SMAX's loop. SMAX does the same work whatever
 they are. fracas does not, so it is timed with agents who act at random for 100 steps, and with
 agents who charge, whose episodes are short and all fighting. The observations differ:
