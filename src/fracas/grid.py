@@ -44,6 +44,7 @@ GRID = np.dtype(
         ("top_district", "i8"),  # The rows of `districts` that are not blank.
         ("bottom_district", "i8"),
         ("fresh", "?"),
+        ("dozing_allowed", "?"),  # `unsorted` still holds what the last tick left in it.
     ]
 )
 

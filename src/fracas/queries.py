@@ -11,7 +11,7 @@ from fracas.checks import Floats, Ints
 from fracas.columns import states
 from fracas.commands.selection import Ids, one_id, rows_of
 from fracas.engine.common.arms import gap_to, reaches
-from fracas.engine.stages.indexing import refresh_grid
+from fracas.engine.common.bodies import refresh_grid
 from fracas.jit import helper, kernel
 from fracas.paths.lines import can_see
 from fracas.paths.search import is_kept, waypoint

@@ -1,7 +1,7 @@
 """See that the tables have room for a whole tick before it starts, as kernels cannot grow them."""
 
 from fracas import grid
-from fracas.engine.stages.indexing import refresh_grid
+from fracas.engine.common.bodies import refresh_grid
 from fracas.jit import helper
 from fracas.state.ids import row_of
 from fracas.state.records import NONE

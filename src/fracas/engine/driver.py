@@ -67,4 +67,5 @@ def reopen(world: World) -> None:
     """Take back the result, after a change from outside."""
     clock = world.clock
     clock.busy_at = clock.headway_at = clock.upset_at = clock.tick
-    clock.outcome, world.grid.fresh = Outcome.OPEN.value, False
+    clock.outcome = Outcome.OPEN.value
+    world.grid.fresh = world.grid.dozing_allowed = False

@@ -10,13 +10,13 @@ from fracas.engine.capacity import has_room
 from fracas.engine.stages.aftermath import bury, provoke
 from fracas.engine.stages.blows import strike
 from fracas.engine.stages.flight import fly
-from fracas.engine.stages.indexing import describe_bodies, sort_is_due, sort_rows
 from fracas.engine.stages.looking import look_again, look_round
 from fracas.engine.stages.loot import drop_loot
 from fracas.engine.stages.morale import sway
 from fracas.engine.stages.movement import move
 from fracas.engine.stages.navigation import navigate
 from fracas.engine.stages.slots import count_slots, grant_bids, list_bidders
+from fracas.engine.stages.sorting import sort_is_due, sort_rows
 from fracas.engine.stages.squads import muster_squads
 from fracas.engine.stages.tracking import track_targets
 from fracas.engine.stages.verdict import judge
@@ -26,7 +26,7 @@ from fracas.jit.crew import claim, fetch_add, peek
 from fracas.state.records import Outcome
 from fracas.state.world import World
 
-_TRACK, _LOOK, _MOVE = 0, 1, 2
+_TRACK, _INDEX, _LOOK, _MOVE = range(4)
 _SECOND_LOOKS = 600  # In one tick.
 _BATCH = 256  # Units that a thread takes at a time.
 
@@ -39,9 +39,7 @@ BOARD_SIZE = 48
 def _tick(world: World, board: Ints) -> None:
     world.clock.tick += 1
     _share(world, board, _TRACK)
-    if not world.grid.fresh:
-        grid.build(world, world.used.units)
-    count_slots(world)
+    _share(world, board, _INDEX)
     _share(world, board, _LOOK)
     _auction(world)
     fly(world)
@@ -70,9 +68,13 @@ def _auction(world: World) -> None:
 @helper
 def _work_on(world: World, stage: int, first: int, end: int, worker: int) -> None:
     if stage == _TRACK:
-        if not world.grid.fresh:
-            describe_bodies(world, first, end)
         track_targets(world, first, end)
+    elif stage == _INDEX and first:
+        count_slots(world)
+    elif stage == _INDEX:
+        if not world.grid.fresh:
+            grid.build(world, world.used.units)
+        world.grid.dozing_allowed = True
     elif stage == _LOOK:
         look_round(world, first, end, worker)
     else:
@@ -102,7 +104,8 @@ def run(world: World, board: Ints, worker: int, last_tick: int, stop_if_over: bo
 @helper
 def _share(world: World, board: Ints, stage: int) -> None:
     board[_STAGE], board[_FIRST] = stage, board[_POSTED]
-    fetch_add(board, _POSTED, (world.used.units + _BATCH - 1) // _BATCH)
+    # Building the grid and counting the slots are two jobs that cannot be cut up.
+    fetch_add(board, _POSTED, 2 if stage == _INDEX else (world.used.units + _BATCH - 1) // _BATCH)
     _take_batches(world, board, 0)
     while peek(board, _DONE) < board[_POSTED]:
         pass

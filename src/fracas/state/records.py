@@ -235,6 +235,14 @@ INTENT = np.dtype(  # What one unit proposes in a parallel stage, for a serial o
         ("spare", "i1"),
     ]
 )
+DOZE = np.dtype(
+    [
+        ("until", "i4"),
+        ("watching", "i4"),  # The row of the target whom he is fighting.
+        ("stirred_at", "i4"),
+        ("hurts", "i4"),  # Whether he can hurt that target.
+    ]
+)
 LOOK = np.dtype(  # One unit's look round for enemies.
     [
         ("range", "f8"),  # Centre to centre. It shrinks as better enemies turn up.

@@ -50,6 +50,7 @@ _PER_UNIT = {  # Scratch, as name: (dtype, rows for each unit).
     "bodies": (grid.BODY, 1),
     "cell_start": ("i4", grid.CELLS_PER_BODY),
     "slots": (records.SLOTS, 1),
+    "dozes": (records.DOZE, 1),
     "intents": (records.INTENT, 1),
     "wishes": ("c16", 1),  # The step that each unit would take if nothing were in his way.
     "queue": ("i4", 1),  # Rows that one stage is working through.
@@ -197,7 +198,7 @@ class World(Bundle):
     def _fit_scratch(self) -> None:
         for name, (dtype, each) in _PER_UNIT.items():
             setattr(self, name, np.empty(each * len(self.units) + 1, dtype))
-        self.grid["fresh"] = False
+        self.grid["fresh"] = self.grid["dozing_allowed"] = False
         self.note_ids(0)
 
     def note_ids(self, first: int) -> None:

@@ -1,6 +1,7 @@
 """Take out the dead, and tell the living who struck them."""
 
 from fracas.engine.common.arms import gap_to, reaches
+from fracas.engine.common.dozing import rouse, rouse_watchers
 from fracas.engine.common.errands import note_upset
 from fracas.jit import helper
 from fracas.paths.rooms import region_of
@@ -19,6 +20,9 @@ def bury(world: World) -> None:
         note_upset(world)
         if row != NONE:  # Those whom the game killed are gone already.
             remove_row(world, row)
+            rouse(world, row)
+            rouse_watchers(world, row)
+            rouse_watchers(world, world.used.units)
 
 
 @helper
@@ -36,6 +40,7 @@ def provoke(world: World) -> None:
             if _remoteness(world, victim, rival) <= _remoteness(world, victim, attacker):
                 continue
         victim.struck_by = attacker.id
+        rouse(world, victim_row)
 
 
 @helper

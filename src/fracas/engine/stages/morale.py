@@ -3,6 +3,7 @@
 from fracas import grid
 from fracas.engine.common.arms import is_steered
 from fracas.engine.common.chance import next_turn
+from fracas.engine.common.dozing import rouse
 from fracas.engine.common.errands import drop_target, note_work
 from fracas.jit import helper
 from fracas.paths.lines import can_see
@@ -30,8 +31,11 @@ def sway(world: World) -> None:
     # All decide before any passes his panic on, so that the order of the rows does not matter.
     broken = 0
     for row in range(world.used.units):
-        if _breaks(world, world.units[row]):
-            world.queue[broken], broken = row, broken + 1
+        unit = world.units[row]
+        if unit.fear or unit.fleeing:
+            rouse(world, row)
+            if _breaks(world, unit):
+                world.queue[broken], broken = row, broken + 1
     for index in range(broken):
         unit = world.units[world.queue[index]]
         _shock(world, unit.position, unit.side, _FRIEND_FLEES, 0.0)
@@ -53,8 +57,6 @@ def _shock(world: World, place: complex, side: int, to_friends: float, to_enemie
 @helper
 def _breaks(world: World, unit: Unit) -> bool:
     """Let his fear fade, and rally him if it has. Returns whether he has just lost his nerve."""
-    if not (unit.fear or unit.fleeing):
-        return False
     afraid = 0 < unit.morale <= unit.fear
     wavering = afraid and not unit.fleeing
     fear = min(unit.fear, 2.0 * unit.morale) * (1 - (not wavering) * _FADE / world.clock.tick_rate)

@@ -2,6 +2,7 @@
 
 from fracas.engine.common.arms import gap_to
 from fracas.engine.common.chance import Purpose, luck
+from fracas.engine.common.dozing import rouse
 from fracas.engine.common.errands import drop_target, face_target, set_target
 from fracas.engine.common.ranks import claimant_rank, holder_to_beat
 from fracas.jit import helper
@@ -21,6 +22,7 @@ def count_slots(world: World) -> None:
                 _seat(world, row, target_row, intent.rank)
             else:
                 drop_target(world, world.units[row])
+                rouse(world, row)
 
 
 @helper
@@ -81,6 +83,7 @@ def _make_room(world: World, row: int, target_row: int, rank: float) -> int:
         return row
     _unseat(world, rival)
     drop_target(world, holder)
+    rouse(world, rival)
     return rival
 
 

@@ -11,53 +11,79 @@ from fracas.engine.common.arms import (
     leash_allows,
     stays_put,
 )
+from fracas.engine.common.bodies import describe_body
+from fracas.engine.common.dozing import is_awake
 from fracas.engine.common.errands import (
     drop_target,
     face_target,
     has_way,
     keep_fighting,
+    note_work,
     set_target,
 )
 from fracas.engine.common.ranks import holder_rank
 from fracas.jit import helper
 from fracas.paths.rooms import region_of
 from fracas.state.ids import row_of
-from fracas.state.records import NO_CAP, NONE, Claim, Order, Unit
+from fracas.state.records import NEVER, NO_CAP, NONE, Claim, Order, Unit
 from fracas.state.world import World
 
 
 @helper
 def track_targets(world: World, first: int, end: int) -> None:
-    clock = world.clock
+    dozer_fights = False
     for row in range(first, end):
-        unit, intent, slots = world.units[row], world.intents[row], world.slots[row]
-        slots.first, slots.taken, slots.cap = NONE, 0, unit.cap or clock.cap
-        intent.held, intent.bid, intent.team, intent.strikes = NONE, NONE, unit.team, False
-        if unit.target != NONE:
-            _track(world, row)
-        if unit.struck_by != NONE:
-            if not unit.engaged:
-                _hit_back(world, row)
-            unit.struck_by = NONE
-        if unit.target != NONE and unit.claim == Claim.CHOSEN and not unit.projectile_speed:
-            if (world.units[unit.target_row].cap or clock.cap) != NO_CAP:
-                intent.held, intent.rank = unit.target_row, holder_rank(world, unit)
-        _note_what_is_due(world, unit, intent)
+        world.slots[row].first, world.slots[row].taken = NONE, 0
+        if is_awake(world, row):
+            _attend(world, row)
+        else:
+            dozer_fights |= world.dozes[row].hurts != 0
+    note_work(world, dozer_fights, dozer_fights)
+
+
+@helper
+def _attend(world: World, row: int) -> None:
+    unit, intent, cap = world.units[row], world.intents[row], world.clock.cap
+    if not world.grid.fresh:
+        describe_body(world, row)
+    world.slots[row].cap = unit.cap or cap
+    intent.held, intent.bid, intent.team, intent.strikes = NONE, NONE, unit.team, False
+    if unit.target != NONE:
+        _track(world, row)
+    if unit.struck_by != NONE:
+        if not unit.engaged:
+            _hit_back(world, row)
+        unit.struck_by = NONE
+    if unit.target != NONE and unit.claim == Claim.CHOSEN and not unit.projectile_speed:
+        if (world.units[unit.target_row].cap or cap) != NO_CAP:
+            intent.held, intent.rank = unit.target_row, holder_rank(world, unit)
+    _note_what_is_due(world, unit, intent)
+    _doze_off(world, unit, intent, world.dozes[row])
 
 
 @helper
 def _note_what_is_due(world: World, unit: Unit, intent: Any) -> None:
     """So that the later stages need not touch the rows of those who have nothing to do."""
     now = world.clock.tick
-    walks = (unit.plan_at <= now) | (has_way(unit) & (unit.step_at <= now))
+    walks = (unit.plan_at <= now) | (has_way(unit) & (unit.step_at <= now)) | is_steered(unit)
     intent.coasts = unit.coasting
-    intent.moves = (walks | unit.nudged | (not unit.settled) | is_steered(unit)) & (
-        not unit.coasting
-    )
+    intent.moves = (walks | unit.nudged | (not unit.settled)) & (not unit.coasting)
     intent.looks = (unit.look_at <= now) & (not unit.engaged)
     intent.asks, unit.nudged = unit.ask_at <= now, False
     if intent.asks and world.clock.asked_at != now:
         world.clock.asked_at = now
+
+
+@helper
+def _doze_off(world: World, unit: Unit, intent: Any, doze: Any) -> None:
+    due = intent.moves | intent.coasts | intent.looks | intent.asks | intent.strikes
+    if due or (unit.target != NONE and not unit.engaged):
+        doze.until = 0
+        return
+    doze.until = min(unit.plan_at, unit.ask_at, unit.step_at if has_way(unit) else NEVER)
+    doze.until = min(doze.until, unit.blow_at if unit.engaged else unit.look_at)
+    doze.watching = unit.target_row if unit.engaged else NONE
+    doze.hurts = unit.engaged and can_hurt(world, unit, world.units[unit.target_row])
 
 
 @helper

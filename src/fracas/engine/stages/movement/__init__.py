@@ -6,6 +6,7 @@ anybody: he turns aside, or waits. Pushing only mends the small overlaps that ar
 
 from fracas import grid
 from fracas.engine.common.arms import is_steered
+from fracas.engine.common.dozing import rouse_watchers
 from fracas.engine.stages.movement.contacts import meet_neighbours, meet_walls
 from fracas.engine.stages.movement.sidesteps import free_step
 from fracas.jit import helper
@@ -23,11 +24,13 @@ def move(world: World, first: int, end: int, worker: int) -> None:
     for row in range(first, end):
         if world.intents[row].moves:
             _take_step(world, row, worker)
+            rouse_watchers(world, row)
         elif world.intents[row].coasts:
             unit = world.units[row]
             step = scaled(unit.velocity, 1 / world.clock.tick_rate)
             unit.position = slide(world, unit.position, step, unit.radius)
             unit.coasting = False
+            rouse_watchers(world, row)
 
 
 @helper

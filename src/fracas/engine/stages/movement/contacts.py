@@ -6,6 +6,7 @@ from typing import Any
 from fracas import grid
 from fracas.dice import mix
 from fracas.engine.common.chance import Purpose, fraction, luck
+from fracas.engine.common.dozing import rouse
 from fracas.jit import helper, trailing_zeros
 from fracas.paths.walls import wall_margin, wall_offset
 from fracas.state.records import NONE, Errand, Unit
@@ -45,6 +46,7 @@ def meet_neighbours(
             push -= scaled(normal, overlap * _STIFFNESS / (1 + me.mass / other.mass))
             if overlap > radii * _SLOP:
                 world.units[other.row].nudged = True
+                rouse(world, other.row)
         gap = apart - radii * (_SQUEEZE if _may_shove(me, other) else 1.0)
         contact.normal = normal
         contact.room = _room(world, other, normal, min(gap, gap / ticks))

@@ -1,0 +1,33 @@
+"""Now and then sort the rows to match the grid."""
+
+from fracas import grid
+from fracas.jit import helper
+from fracas.state.ids import note_row
+from fracas.state.world import World
+
+_SORT_PERIOD = 64  # Ticks. Neighbours on the map then stay neighbours in memory.
+_WORTH_SORTING = 2048  # Fewer rows than this stay in the CPU's cache in any order.
+
+
+@helper
+def sort_is_due(world: World) -> bool:
+    return world.used.units >= _WORTH_SORTING and world.clock.tick % _SORT_PERIOD == 0
+
+
+@helper
+def sort_rows(world: World) -> None:
+    """Put the rows in the order of a fresh grid, in place."""
+    units, count = world.units, world.used.units
+    for row in range(count):
+        if 0 <= units[row].target_row < count:
+            units[row].target_row = grid.place_of(world, units[row].target_row)
+    for start in range(count):
+        if world.bodies[start].row != start:
+            world.spare[0], row = units[start], start
+            while world.bodies[row].row != row:
+                source = world.bodies[row].row
+                units[row] = world.spare[0] if source == start else units[source]
+                world.bodies[row].row = row
+                note_row(world, row)
+                row = source
+    world.grid.fresh = world.grid.dozing_allowed = False
