@@ -11,7 +11,6 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
-from numba.cpython.unsafe import numbers
 
 from fracas.jit import helpers
 from fracas.jit.cache import PackageCache
@@ -20,8 +19,6 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # No fastmath: a battle must come out the same on every CPU.
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-
-trailing_zeros = numbers.trailing_zeros  # In compiled code only.
 
 
 def kernel(function: Function) -> Function:

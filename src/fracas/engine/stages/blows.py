@@ -5,6 +5,7 @@ from fracas.engine.common.chance import Purpose, fraction, luck, ticks
 from fracas.engine.common.errands import drop_target
 from fracas.engine.common.wounds import splash, wound
 from fracas.jit import helper
+from fracas.jit.intrinsics import prefetch
 from fracas.state.records import Claim, Unit
 from fracas.state.world import World
 from fracas.vectors import length
@@ -14,11 +15,15 @@ _LONGEST_FLIGHT = 3.0  # Times the straight flight. A shot that is outrun falls 
 
 @helper
 def strike(world: World) -> None:
-    now = world.clock.tick
+    now, ready = world.clock.tick, 0
     for row in range(world.used.units):
-        if not (world.intents[row].strikes and world.units[row].engaged):
+        if world.intents[row].strikes:
+            prefetch(world.units[row])
+            world.queue[ready], ready = row, ready + 1
+    for index in range(ready):
+        unit = world.units[world.queue[index]]
+        if not unit.engaged:
             continue
-        unit = world.units[row]
         target = world.units[unit.target_row]
         if unit.projectile_speed and is_doomed(target):
             if unit.claim != Claim.ORDERED:

@@ -30,6 +30,7 @@ Look = Any
 
 _PERIOD = 0.27  # Seconds between looks.
 _FAR = 16.0  # Tiles.
+_WARNING = 0.7  # Seconds of his own pace, beyond his sight.
 _GRUDGE = 4.0  # Seconds for which he chases an attacker without closing on him.
 _FOLLOW = 1.25  # A target stays in sight this much farther, or he would stutter at the edge.
 _FIRST_RING = 3.0  # Tiles. Most looks in a melee end here.
@@ -65,8 +66,13 @@ def _look(world: World, row: int, look: Look) -> None:
         look.brief = (
             routine and not unit.scanned and luck(world, unit.id, Purpose.LOOK) % _THOROUGH > 0
         )
-        if grid.has_other_side_near(world, unit.position, look.range, unit.side):
+        # One on the march who has nobody near has time, as has one stuck far back in a crowd.
+        warning = _WARNING * unit.speed if unit.bearing else 0.0
+        near = grid.has_other_side_near(world, unit.position, look.range + warning, unit.side)
+        if near:
             _scan(world, unit, look)
+        if (warning and not near) or (unit.step_at > world.clock.tick and look.range > _FIRST_RING):
+            unit.look_at = next_turn(world, unit.id, 2 * _PERIOD)
         _conclude(world, row, look)
 
 

@@ -23,22 +23,31 @@ from fracas.engine.common.errands import (
 )
 from fracas.engine.common.ranks import holder_rank
 from fracas.jit import helper
+from fracas.jit.intrinsics import prefetch
 from fracas.paths.rooms import region_of
 from fracas.state.ids import row_of
 from fracas.state.records import NEVER, NO_CAP, NONE, Claim, Order, Unit
 from fracas.state.world import World
 
+_AHEAD = 6  # Units. In a large battle the wait for memory is longer than the work on each.
+
 
 @helper
 def track_targets(world: World, first: int, end: int) -> None:
-    dozer_fights = False
+    awake, dozer_fights = first, False
     for row in range(first, end):
         world.slots[row].first, world.slots[row].taken = NONE, 0
         if is_awake(world, row):
-            _attend(world, row)
+            prefetch(world.units[row])
+            world.queue[awake], awake = row, awake + 1
         else:
             dozer_fights |= world.dozes[row].hurts != 0
     note_work(world, dozer_fights, dozer_fights)
+    for index in range(first, awake):
+        ahead = world.units[world.queue[min(index + _AHEAD, awake - 1)]]
+        if 0 <= ahead.target_row < world.used.units:
+            prefetch(world.units[ahead.target_row])
+        _attend(world, world.queue[index])
 
 
 @helper

@@ -7,7 +7,8 @@ from fracas import grid
 from fracas.dice import mix
 from fracas.engine.common.chance import Purpose, fraction, luck
 from fracas.engine.common.dozing import rouse
-from fracas.jit import helper, trailing_zeros
+from fracas.jit import helper
+from fracas.jit.intrinsics import trailing_zeros
 from fracas.paths.walls import wall_margin, wall_offset
 from fracas.state.records import NONE, Errand, Unit
 from fracas.state.world import CONTACTS, World
@@ -20,6 +21,7 @@ _SLOP = 0.02  # Overlap that is let be, as a share of two radii, so that crowds 
 _STIFFNESS = 0.7  # Share of an overlap that is mended in a tick.
 _SQUEEZE = 0.7  # One who may shove past treats the two radii as this much of what they are.
 _SHOVE = 2.0  # Times the other's mass.
+_ELBOW_ROOM, _ALL_ROUND = 2.75, 4  # Radii, and bodies within them.
 _HEAD_ON = -0.7  # Cosine.
 _WORD = 62  # Bits.
 _RUN = 16  # Bodies examined in a strip, and as many again for each tile of range.
@@ -78,6 +80,19 @@ def _list_near(world: World, me: Body, margin: float, contacts: Contacts) -> int
                 count += _collide(me, world.bodies[place])
                 near &= near - 1
     return count
+
+
+@helper
+def is_hemmed_in(world: World, me: Body) -> bool:
+    """Whether he has bodies all round him, and so is inside a crowd and not on its edge."""
+    count, distance = -1, _ELBOW_ROOM * me.radius
+    top, end = grid.strips_near(world, me.position, distance)
+    for strip in range(top, end):
+        first, last = grid.run_near(world, strip, me.position, distance)
+        while first < last and count < _ALL_ROUND:
+            offset, first = world.bodies[first].position - me.position, first + 1
+            count += dot(offset, offset) < distance * distance
+    return count >= _ALL_ROUND
 
 
 @helper

@@ -4,9 +4,9 @@ import math
 
 from fracas.engine.common.arms import is_steered
 from fracas.engine.common.chance import Purpose, fraction, luck, ticks
-from fracas.engine.stages.movement.contacts import Body, Contacts, claim_right_of_way
+from fracas.engine.stages.movement.contacts import Body, Contacts, claim_right_of_way, is_hemmed_in
 from fracas.jit import helper
-from fracas.state.records import NONE, Unit
+from fracas.state.records import NONE, Unit, Way
 from fracas.state.world import World
 from fracas.vectors import clamp, cross, dot, length, scaled
 
@@ -37,9 +37,11 @@ def free_step(world: World, unit: Unit, me: Body, wish: complex, contacts: Conta
     unit.step_at = now
     patient = (now - unit.closed_at) // ticks(world, _PATIENCE) % 2 == 1
     gentle = not unit.fleeing and (patient or contact.body == NONE)
-    aside = _turn_aside(contacts, wish, unit.hand, _GENTLE if gentle else _WIDE)
-    if aside:
-        return scaled(aside, _SIDESTEP_PACE)
+    # Deep in a column on the march he keeps to his file, and spares everyone the shuffling.
+    if not (unit.bearing and unit.way == Way.STRAIGHT and is_hemmed_in(world, me)):
+        aside = _turn_aside(contacts, wish, unit.hand, _GENTLE if gentle else _WIDE)
+        if aside:
+            return scaled(aside, _SIDESTEP_PACE)
     if now - unit.turned_at > ticks(world, _RESOLVE):
         unit.hand, unit.turned_at = -unit.hand, now
     if gain <= _CREEP and claim_right_of_way(world, unit, me, wish, contacts):

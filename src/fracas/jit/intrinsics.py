@@ -1,0 +1,30 @@
+"""Single CPU instructions that Python has no word for. They work in compiled code only."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.cpython.unsafe import numbers
+from numba.extending import intrinsic
+
+_LINE = 64  # Bytes.
+_FOR_WRITING, _KEEP_CLOSE, _DATA = 1, 3, 1
+
+
+def _prefetch(_: Any, record: Any) -> Any:
+    """Start to bring a record into the cache, so that the waits for many records overlap."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        byte, word = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [byte, word, word, word])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [byte], kind)
+        for offset in range(0, record.size, _LINE):
+            address = builder.gep(builder.bitcast(values[0], byte), [word(offset)])
+            builder.call(function, [address, *map(word, (_FOR_WRITING, _KEEP_CLOSE, _DATA))])
+        return context.get_dummy_value()
+
+    return types.none(record), generate
+
+
+prefetch = intrinsic(_prefetch)
+trailing_zeros = numbers.trailing_zeros
