@@ -232,7 +232,7 @@ INTENT = np.dtype(  # What one unit proposes in a parallel stage, for a serial o
         ("asks", "?"),
         ("moves", "?"),
         ("coasts", "?"),
-        ("spare", "i1"),
+        ("jostled", "?"),
     ]
 )
 DOZE = np.dtype(

@@ -75,8 +75,8 @@ def _note_what_is_due(world: World, unit: Unit, intent: Any) -> None:
     """So that the later stages need not touch the rows of those who have nothing to do."""
     now = world.clock.tick
     walks = (unit.plan_at <= now) | (has_way(unit) & (unit.step_at <= now)) | is_steered(unit)
-    intent.coasts = unit.coasting
-    intent.moves = (walks | unit.nudged | (not unit.settled)) & (not unit.coasting)
+    intent.coasts, intent.jostled = unit.coasting, unit.nudged | (not unit.settled)
+    intent.moves = (walks | intent.jostled) & (not unit.coasting)
     intent.looks = (unit.look_at <= now) & (not unit.engaged)
     intent.asks, unit.nudged = unit.ask_at <= now, False
     if intent.asks and world.clock.asked_at != now:

@@ -7,7 +7,7 @@ anybody: he turns aside, or waits. Pushing only mends the small overlaps that ar
 from fracas import grid
 from fracas.engine.common.arms import is_steered
 from fracas.engine.common.dozing import rouse_watchers
-from fracas.engine.stages.movement.contacts import meet_neighbours, meet_walls
+from fracas.engine.stages.movement.contacts import Contacts, meet_neighbours, meet_walls
 from fracas.engine.stages.movement.sidesteps import free_step
 from fracas.jit import helper
 from fracas.paths.walls import along_walls, far_from_walls, slide, wall_margin
@@ -22,45 +22,42 @@ _BAND = 32  # Tiles. Bands of the map take turns, so that all ticks cost the sam
 @helper
 def move(world: World, first: int, end: int, worker: int) -> None:
     for row in range(first, end):
-        if world.intents[row].moves:
-            _take_step(world, row, worker)
+        intent = world.intents[row]
+        if intent.coasts:
+            _coast(world, world.units[row])
             rouse_watchers(world, row)
-        elif world.intents[row].coasts:
-            unit = world.units[row]
-            step = scaled(unit.velocity, 1 / world.clock.tick_rate)
-            unit.position = slide(world, unit.position, step, unit.radius)
-            unit.coasting = False
+        elif intent.moves and (intent.jostled or world.wishes[row]):
+            _take_step(world, row, world.contacts[worker])
             rouse_watchers(world, row)
 
 
 @helper
-def _take_step(world: World, row: int, worker: int) -> None:
-    unit, wish, contacts = world.units[row], world.wishes[row], world.contacts[worker]
-    stride, me = length(wish), grid.body_of(world, row)
-    count, step, coasts = 0, 0j, _may_coast(world, unit, stride)
+def _coast(world: World, unit: Unit) -> None:
+    step = scaled(unit.velocity, 1 / world.clock.tick_rate)
+    unit.position, unit.coasting = slide(world, unit.position, step, unit.radius), False
+
+
+@helper
+def _take_step(world: World, row: int, contacts: Contacts) -> None:
+    unit, wish, me = world.units[row], world.wishes[row], grid.body_of(world, row)
+    stride = length(wish)
+    count, push, coasts = 0, 0j, _may_coast(world, unit, stride)
     if unit.solid and unit.speed:
-        count, step = meet_neighbours(world, me, stride, 2 if coasts else 1, contacts)
+        count, push = meet_neighbours(world, me, stride, 2 if coasts else 1, contacts)
     near_walls = not far_from_walls(world, unit.position, 2 * stride + wall_margin(unit.radius))
-    if stride:
-        if near_walls:
-            count = meet_walls(world, unit, contacts, count)
-            if _passes_walls(unit):
-                wish = along_walls(world, unit.position, wish, unit.radius)
-        if not unit.engaged:
-            unit.facing = scaled(wish, 1 / stride)
-        if count:
-            wish = free_step(world, unit, me, wish, contacts[:count])
-    unit.coasting = coasts and not (near_walls or step) and wish != 0
-    if step:
-        step = resized(step + wish, min(length(step + wish), max(length(step), stride)))
+    if stride and near_walls:
+        count = meet_walls(world, unit, contacts, count)
+        if _passes_walls(unit):
+            wish = along_walls(world, unit.position, wish, unit.radius)
+    if stride and not unit.engaged:
+        unit.facing = scaled(wish, 1 / stride)
+    step = free_step(world, unit, me, wish, contacts[:count]) if stride and count else wish
+    if push:  # It may turn his step, but does not add to his speed.
+        step = resized(step + push, min(length(step + push), max(length(push), stride)))
+    end = unit.position + step
+    if step and (near_walls or push):
         end = slide(world, unit.position, step, unit.radius)
-    else:
-        step = wish
-        end = (
-            slide(world, unit.position, step, unit.radius)
-            if near_walls and step
-            else unit.position + step
-        )
+    unit.coasting = coasts and step != 0 and not (near_walls or push)
     unit.velocity = scaled(end - unit.position, float(world.clock.tick_rate))
     unit.position, unit.settled = end, step == 0
 
