@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from fracas import limits
+
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
@@ -74,7 +76,10 @@ def point(name: str, value: ArrayLike) -> tuple[float, float]:
 
 def points(name: str, value: ArrayLike) -> Floats:
     """An (n, 2) array. One point counts as a set of one."""
-    result = finite(name, value)
+    result = array(name, value)
+    if result.size > 2 * limits.POINTS:  # Before it is copied.
+        raise ValueError(f"{name} may hold at most {limits.POINTS:,} points, not {len(result):,}")
+    result = finite(name, result)
     if result.shape[1:] == (2,):
         return result
     if result.shape not in ((0,), (2,)):

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fracas import checks, limits
+from fracas import checks
 from fracas.assign.capped import assign_capped
 from fracas.assign.search import NONE
 from fracas.assign.uncapped import assign_uncapped
@@ -53,8 +53,6 @@ def assign_targets(
 
 def _extent(name: str, points: Floats) -> float:
     """The largest magnitude of any coordinate. Refuses sets that the kernels cannot take."""
-    if len(points) > limits.POINTS:
-        raise ValueError(f"{name} may hold at most {limits.POINTS:,} points, not {len(points):,}")
     extent = float(max(points.max(initial=0), -points.min(initial=0)))
     if extent > _HUGE:
         raise ValueError(f"{name} must have coordinates within ±{_HUGE:g}, not {extent:g}")
