@@ -12,7 +12,7 @@ _HEADER = ("type", "height", "width")
 
 def read_moving_ai(text: str) -> tuple[Flags, Flags]:
     """The walkable and the transparent tiles of a map."""
-    lines = filled_lines(text.upper().splitlines())
+    lines = filled_lines(text.upper())
     header: dict[str, str] = {}
     for number, line in enumerate(lines[: len(_HEADER) + 1]):
         word, *value = line.lower().split(maxsplit=1)

@@ -1,7 +1,9 @@
 """Maps drawn as text, one character a tile."""
 
+import re
 import reprlib
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -10,21 +12,26 @@ from fracas.checks import Flags
 
 _UNKNOWN, FLOOR, WATER, WALL = range(4)
 _LEGEND = {"#": WALL, "~": WATER, ".": FLOOR}
+_FILLED_LINE = re.compile(r"\S[^\r\n]*")
+_MOST_LINES = 2 * limits.MAP_SIDE  # Room for a header, and to tell a near miss its size.
 
 
 def read_rows(rows: str | Iterable[str]) -> tuple[Flags, Flags]:
     """The walkable and the transparent tiles of rows of `#` wall, `~` water and `.` floor."""
     if isinstance(rows, str):
-        rows = rows.splitlines()
+        return decode(filled_lines(rows), _LEGEND)
     lines = list(rows) if isinstance(rows, Iterable) else None
     if lines is None or not all(isinstance(line, str) for line in lines):
         raise ValueError(f"rows must be text or a list of strings, not {reprlib.repr(rows)}")
-    return decode(filled_lines(lines), _LEGEND)
+    return decode(list(filter(None, map(str.strip, lines))), _LEGEND)
 
 
-def filled_lines(lines: Iterable[str]) -> list[str]:
+def filled_lines(text: str) -> list[str]:
     """Drop blank lines and the space round the others, so that a map may be indented."""
-    return list(filter(None, map(str.strip, lines)))
+    lines = [line[0].rstrip() for line in islice(_FILLED_LINE.finditer(text), _MOST_LINES)]
+    if len(lines) == _MOST_LINES:
+        raise ValueError(f"there are too many rows; the limit is {limits.MAP_SIDE:,}")
+    return lines
 
 
 def decode(rows: Sequence[str], legend: Mapping[str, int]) -> tuple[Flags, Flags]:

@@ -19,6 +19,7 @@ else:
 
 BYTES_PER_TILE = 4
 _FILLER = " \t\r\n,"
+_NO_SPACE = str.maketrans("", "", " \t\r\n")
 _UNPACKERS: dict[str, Any] = {
     "zlib": zlib.decompressobj,
     "gzip": lambda: zlib.decompressobj(wbits=16 + zlib.MAX_WBITS),
@@ -67,7 +68,7 @@ def _from_csv(text: str, count: int) -> NDArray[Any]:
 
 def _from_base64(text: str, compression: str, count: int) -> NDArray[Any]:
     try:
-        content = base64.b64decode("".join(text.split()), validate=True)
+        content = base64.b64decode(text.translate(_NO_SPACE), validate=True)
     except ValueError as error:
         raise ValueError(f"the tile data is not valid base64: {error}") from None
     if compression:
