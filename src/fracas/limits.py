@@ -18,6 +18,7 @@ ITEMS_PER_DEATH = 10_000
 LOOT_ROWS = 50_000  # Items of one death, plus the entries of its tables.
 SAVE_BYTES = 2**31  # Unpacked.
 SCENARIO_BYTES = 2**20
+KEY_PARTS = 32  # In a scenario's dotted key.
 LOOT_RADIUS = 64
 TICK_RATE = 1000
 THREADS = 64

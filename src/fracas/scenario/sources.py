@@ -1,6 +1,7 @@
 """Find a scenario's file and read its TOML."""
 
 import os
+import re
 import reprlib
 import tomllib
 from pathlib import Path
@@ -13,6 +14,9 @@ from fracas.scenario.faults import Fault, ScenarioError, unknown
 Document = dict[str, Any]  # A scenario as TOML gives it, not yet checked.
 
 _BUILTIN = Path(__file__).with_name("builtin")
+# tomllib takes time and memory by the square of a key's parts: gigabytes for a file of 40 kB.
+_KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_LONG_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}\.){{{limits.KEY_PARTS}}}", re.MULTILINE)
 
 
 def builtin_names() -> list[str]:
@@ -27,7 +31,10 @@ def read_document(source: str | os.PathLike[str]) -> tuple[Path, Document]:
     try:
         file = _locate(source)
         Allowance(limits.SCENARIO_BYTES, "bytes in a scenario").spend(file.stat().st_size)
-        return file, tomllib.loads(Files().read(file))
+        text = Files().read(file)
+        if _LONG_KEY.search(text):
+            raise ValueError(f"past the limit of {limits.KEY_PARTS} parts in a dotted key")
+        return file, tomllib.loads(text)
     except OSError as error:
         message = error.strerror or str(error)
     except tomllib.TOMLDecodeError as error:
