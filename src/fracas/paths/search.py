@@ -169,6 +169,14 @@ def is_kept(finder: Finder, number: int) -> bool:
 
 
 @helper
+def bends_ahead(finder: Finder, number: int) -> bool:
+    """Whether there is any waypoint between this one and the goal."""
+    if not (is_kept(finder, number) and is_kept(finder, waypoint(finder, number).next)):
+        return False
+    return waypoint(finder, waypoint(finder, number).next).next >= 0
+
+
+@helper
 def _label(finder: Finder, room: int) -> int:
     index = find_label(finder, room)
     if index < 0:

@@ -19,6 +19,8 @@ from fracas.vectors import clamp, length
 
 _BUDGET = 100_000  # In looks at a unit: about half a millisecond.
 _BUDGET_PER_UNIT = 4
+_ALLOWANCE, _UNITS_PER_ALLOWANCE = 800, 64  # Ways with bends that are handed out in a tick.
+_NEW_WAYPOINT = 2  # Writing one counts as this many of those.
 _POST_BUDGET = 100_000  # Tiles tried as places to shoot from, in one search.
 # A way to someone who moves is found anew after this share of the walk, within these seconds.
 _FRESH_SHARE, _SOONEST, _LATEST = 0.2, 0.2, 4.0
@@ -29,20 +31,21 @@ _CHOKE_WIDTH, _DETOUR_PER_FRIEND, _LONGEST_DETOUR = 12.0, 0.1, 400.0  # Tiles.
 @helper
 def find_ways(world: World) -> None:
     if world.clock.asked_at != world.clock.tick:
-        world.search.running = False  # Whoever asked no longer cares.
-        world.used.labels = world.used.frontier = 0
+        _end_search(world)  # Whoever asked no longer cares.
         return
     count = 0
     for row in range(world.used.units):
         if world.intents[row].asks and world.units[row].ask_at <= world.clock.tick:
             world.queue[count], count = row, count + 1
     budget = _BUDGET + _BUDGET_PER_UNIT * world.used.units
-    while count and budget > 0:
+    allowance = _ALLOWANCE + world.used.units // _UNITS_PER_ALLOWANCE
+    while count and budget > 0 and allowance > 0:
         if not world.search.running:
             budget -= _start(world, count)
         budget = search.carry_on(world, budget)
         if not (world.search.waiting and world.used.frontier):
-            budget, count = budget - count, _answer(world, count)
+            budget -= count
+            count, allowance = _answer(world, count, allowance)
 
 
 @helper
@@ -201,24 +204,36 @@ def _add_shore(world: World, leader: Unit, enemy: Unit) -> None:
 
 
 @helper
-def _answer(world: World, count: int) -> int:
-    """Hand out the ways that were found. Returns how many askers are left."""
+def _answer(world: World, count: int, allowance: int) -> tuple[int, int]:
+    """Hand out the ways that were found. Returns the askers left, and the allowance.
+
+    Finding his place on a way that bends costs a unit several lines, so only so many get one in a
+    tick. The search ends once all have theirs.
+    """
     left, now = 0, world.clock.tick
     for index in range(count):
         row = world.queue[index]
         unit = world.units[row]
-        if _shares_question(world, unit):
+        if allowance > 0 and _shares_question(world, unit):
             label = search.find_label(world, room_of(world, unit.position))
             if label != NONE and world.labels[label].settled:
+                written = world.search.written
                 _give_way(world, unit, label)
+                if search.bends_ahead(world, unit.waypoint):
+                    allowance -= 1 + _NEW_WAYPOINT * (world.search.written - written)
             elif not world.used.frontier and world.search.waiting:
                 unit.way, unit.waypoint, unit.quarry = Way.HOPELESS.value, NONE, NONE
                 unit.ask_at = asking_tick(world, now + 1, 3 * _SOONEST)
         if unit.ask_at <= now:
             world.queue[left], left = row, left + 1
-    world.search.running = False
-    world.used.labels = world.used.frontier = 0
-    return left
+    if allowance > 0 or not left:
+        _end_search(world)
+    return left, allowance
+
+
+@helper
+def _end_search(world: World) -> None:
+    world.search.running, world.used.labels, world.used.frontier = False, 0, 0
 
 
 @helper

@@ -15,6 +15,7 @@ from fracas.engine.stages.navigation.routes import (
 from fracas.jit import helper
 from fracas.paths.lines import can_walk, in_the_open
 from fracas.paths.rooms import region_of
+from fracas.paths.search import bends_ahead
 from fracas.state.ids import row_of
 from fracas.state.records import NEVER, NONE, Order, Unit, Way
 from fracas.state.world import SQUADS, World
@@ -68,30 +69,36 @@ def _plan_flight(world: World, unit: Unit, enemy: int) -> None:
 
 @helper
 def _plan_attack(world: World, unit: Unit, enemy: int) -> None:
-    if enemy != NONE and not is_rounding(world, unit):
-        body = grid.body_of(world, enemy)
-        if can_approach(world, unit, body.position, body.radius):
-            waits = unit.target == NONE and unit.sees_quarry and not unit.projectile_speed
-            gap = (
-                unit.reach + _RESERVE_GAP * unit.radius
-                if waits
-                else CLOSE_IN * unit.reach - 2 * THERE
-            )
-            if unit.target != NONE or unit.sees_quarry:
-                unit.ask_at = NEVER
-            unit.waypoint = NONE
-            aim = short_of(unit, body.position, body.radius, gap)
-            head_for(world, unit, aim, length(body.position - aim), Way.STRAIGHT)
-            if unit.berth and unit.target == NONE and not unit.projectile_speed:
-                _outflank(world, unit, aim - unit.position, enemy)
-            return
+    in_a_street = is_rounding(world, unit) or (
+        unit.target == NONE and bends_ahead(world, unit.waypoint)
+    )
+    if enemy != NONE and not in_a_street and _goes_straight(world, unit, enemy):
+        return
     if unit.target == NONE and unit.sees_quarry:
         unit.way, unit.look_at = Way.UNKNOWN.value, 0
     elif follow_waypoints(world, unit) < 0 and unit.way != Way.HOPELESS:
         soon = world.clock.tick + 1
-        unit.ask_at = min(
-            unit.ask_at, soon if unit.target != NONE else asking_tick(world, soon, 0.0)
-        )
+        soon = soon if unit.target != NONE else asking_tick(world, soon, 0.0)
+        unit.ask_at = min(unit.ask_at, soon)
+
+
+@helper
+def _goes_straight(world: World, unit: Unit, enemy: int) -> bool:
+    """Head straight for the enemy in this row, if nothing but bodies is in the way."""
+    body = grid.body_of(world, enemy)
+    if not can_approach(world, unit, body.position, body.radius):
+        return False
+    is_reserve = unit.target == NONE and not unit.projectile_speed
+    gap = CLOSE_IN * unit.reach - 2 * THERE
+    if is_reserve and unit.sees_quarry:
+        gap = unit.reach + _RESERVE_GAP * unit.radius
+    if unit.target != NONE or unit.sees_quarry:
+        unit.ask_at = NEVER
+    unit.waypoint, aim = NONE, short_of(unit, body.position, body.radius, gap)
+    head_for(world, unit, aim, length(body.position - aim), Way.STRAIGHT)
+    if is_reserve and unit.berth:
+        _outflank(world, unit, aim - unit.position, enemy)
+    return True
 
 
 @helper

@@ -107,7 +107,8 @@ def head_for(world: World, unit: Unit, aim: complex, beyond: float, way: Way) ->
     unit.aim, unit.way = aim, way.value
     if distance > BREAK_RANKS and unit.target == NONE and not unit.sees_quarry:
         unit.bearing = bearing = scaled(offset, 1 / distance)
-        if unit.nearest == math.inf:  # He has just set out, and his squad will soon have a heading.
+        # One who has just set out across open ground falls in as soon as his squad has a heading.
+        if unit.nearest == math.inf and way == Way.STRAIGHT:
             unit.plan_at = min(unit.plan_at, asking_tick(world, world.clock.tick, 0.0) + 1)
         heading = world.squads[unit.squad % SQUADS].heading
         if dot(bearing, heading) > _IN_STEP:
