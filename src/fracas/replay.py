@@ -8,7 +8,9 @@ from typing import Any, Self
 import numpy as np
 
 from fracas import checks, limits, saves
-from fracas.battle import COMMANDS, Battle
+from fracas.battle import Battle
+from fracas.battle.changing import COMMANDS
+from fracas.battle.looking import Looking
 from fracas.events import Events
 from fracas.saves import Snapshot
 from fracas.unit_type import UnitType
@@ -111,14 +113,14 @@ class Replay:
 
     # What the battle tells it.
 
-    def _note_call(self, battle: Battle, name: str, arguments: Any, keywords: Any) -> None:
+    def _note_call(self, battle: Looking, name: str, arguments: Any, keywords: Any) -> None:
         call = json.dumps([name, arguments, keywords], default=_plain)
         self._calls.setdefault(battle.tick, []).append(call)
 
-    def _ticks_to_checkpoint(self, battle: Battle) -> int:
+    def _ticks_to_checkpoint(self, battle: Looking) -> int:
         return self._every - battle.tick % self._every
 
-    def _note_step(self, battle: Battle) -> None:
+    def _note_step(self, battle: Looking) -> None:
         if battle.tick % self._every == 0:
             self._checksums[battle.tick] = battle.checksum()
 
