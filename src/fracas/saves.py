@@ -19,6 +19,10 @@ PathName = str | os.PathLike[str]
 VERSION = 1
 
 
+class OtherKind(ValueError):
+    """A replay was read as a save, or a save as a replay."""
+
+
 class Snapshot(NamedTuple):
     arrays: dict[str, NDArray[Any]]
     notes: dict[str, Any]
@@ -59,7 +63,8 @@ def reading(path: PathName, what: str) -> Iterator[Snapshot]:
         raise ValueError(f"{path}: no such file") from None
     except Exception as error:  # zipfile, zlib and NumPy each have their own kinds for damage.
         cause = "it is damaged, or another kind of file" if isinstance(error, BadZipFile) else error
-        raise ValueError(f"{path} cannot be read as a fracas {what}: {cause}") from error
+        kind = OtherKind if isinstance(error, OtherKind) else ValueError
+        raise kind(f"{path} cannot be read as a fracas {what}: {cause}") from error
 
 
 def _checked(path: Any) -> Path:
@@ -81,7 +86,7 @@ def _read(path: PathName, what: str) -> Snapshot:
         raise ValueError("it has no header")
     header = json.loads(arrays["header"].tobytes())
     if header["format"] != f"fracas {what}":
-        raise ValueError(f"it is a {header['format']!r}")
+        raise OtherKind(f"it is a {header['format']!r}")
     if header["version"] != VERSION:
         raise ValueError(f"it has format version {header['version']!r}, and this fracas {VERSION}")
     if arrays.pop("digest").tobytes() != _digest(arrays):

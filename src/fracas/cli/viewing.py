@@ -20,7 +20,7 @@ SourceArgument = Annotated[
 
 
 def load_source(name: str, seed: int | None, settings: list[str] | None) -> "Battle | Replay":
-    from fracas import Battle, Replay
+    from fracas import Battle, Replay, saves
 
     if not zipfile.is_zipfile(name):  # As saves and replays are, whatever they are called.
         return common.load_scenario(name, settings).start(seed)
@@ -28,10 +28,8 @@ def load_source(name: str, seed: int | None, settings: list[str] | None) -> "Bat
         raise ValueError(f"{name}: --seed and --set apply to scenarios, not to saves or replays")
     try:
         return Battle.load(name)
-    except ValueError as error:
-        if "fracas replay" not in str(error.__cause__):
-            raise
-    return Replay.load(name)
+    except saves.OtherKind:
+        return Replay.load(name)
 
 
 def parse_size(text: str) -> tuple[int, int]:
