@@ -7,6 +7,7 @@ from copy import deepcopy
 
 import numpy as np
 import pytest
+from mechanics import read
 
 import fracas
 
@@ -102,7 +103,9 @@ def test_a_careful_player_takes_every_town(player):
         player.march_to(town)
         player.charge()
         assert campaign.stage == "won"
-        assert soldiers(campaign) == len(player.game.scene.ids("blue", *campaign.army)) <= before
+        assert (
+            soldiers(campaign) == len(player.game.scene.battle.ids("blue", campaign.army)) <= before
+        )
         player.gather()
         assert campaign.gold > gold
     player.press(pygame.K_m)
@@ -156,7 +159,7 @@ def test_only_the_chosen_company_takes_an_order(player):
     scene = player.game.scene
 
     def centre(name):
-        return scene.battle.units.position[scene.battle.units.rows(scene.ids("blue", name))].mean(0)
+        return read(scene.battle, "position", scene.battle.ids("blue", name)).mean(0)
 
     post = centre("spearman")
     player.press(pygame.K_3)

@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pytest
-from mechanics import ARCHER, DUMMY, SOLDIER, divided, everything, field, read
+from mechanics import ARCHER, BESTIARY, DUMMY, SOLDIER, divided, everything, field, read
 
 import fracas
 from fracas import State
@@ -54,10 +54,36 @@ def test_nearest_is_brute_force(make, allies, k, limit):
         assert found.tolist() == (expected + [-1] * k)[:k]
 
 
+@pytest.mark.parametrize("team", [None, "red", "blue"])
+@pytest.mark.parametrize(
+    ("kind", "names"),
+    [
+        (None, [kind.name for kind in BESTIARY]),
+        ("horse", ["horse"]),
+        (BESTIARY[2], ["bow"]),
+        ({"giant", BESTIARY[0]}, ["giant", "spear"]),
+        (SOLDIER, []),
+        ([], []),
+    ],
+)
+def test_ids_are_those_whom_explain_gives_that_team_and_kind(team, kind, names):
+    battle = under_way()
+    told = map(battle.explain, sorted(battle.units.id))
+    expected = [one["id"] for one in told if team in (None, one["team"]) and one["kind"] in names]
+    assert battle.ids(team, kind).tolist() == expected
+
+
+@pytest.mark.parametrize("bad", [{"team": "rde"}, {"kind": "dumy"}, {"kind": 0}, {"kind": [None]}])
+def test_ids_refuses_a_name_that_the_battle_does_not_know(bad):
+    with pytest.raises(ValueError, match=f"^{next(iter(bad))} must be"):
+        lattice().ids(**bad)
+
+
 def test_queries_see_changes_at_once_and_cope_with_nobody():
     battle = field()
     assert battle.within((5, 5), np.inf).shape == (0,)
     assert battle.nearest([], 2).shape == (0, 2)
+    assert battle.ids(kind=SOLDIER).shape == (0,)
     battle.spawn(SOLDIER, "red", (5, 5))
     battle.spawn(SOLDIER, "blue", [(9, 5), (20, 5)])
     assert battle.nearest(0).tolist() == [[1]]

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pygame
+from numpy.typing import NDArray
 
 import fracas
 
@@ -29,6 +30,11 @@ class Battlefield(Scene):
     )
     chosen: tuple[str, ...] = COMPANIES[pygame.K_1]
 
+    @property
+    def troops(self) -> NDArray[np.int64]:
+        """Those who take the player's orders."""
+        return self.battle.ids(US, self.chosen)
+
     def map_name(self) -> str:
         return self.campaign.town.lower()
 
@@ -44,9 +50,9 @@ class Battlefield(Scene):
     def press(self, key: int) -> None:
         self.chosen = COMPANIES.get(key, self.chosen)
         if key == pygame.K_c:
-            self.battle.advance(self.ids(US, *self.chosen))
+            self.battle.advance(self.troops)
         elif key == pygame.K_h:
-            self.battle.hold(self.ids(US, *self.chosen))
+            self.battle.hold(self.troops)
         elif key == pygame.K_SPACE:
             self.sweep()
         elif key == pygame.K_m and self.campaign.stage == "won":
@@ -55,7 +61,7 @@ class Battlefield(Scene):
             self.campaign.enter("world")
 
     def click(self, tile: Point) -> None:
-        self.battle.advance(self.ids(US, *self.chosen), tile, "block", "east")
+        self.battle.advance(self.troops, tile, "block", "east")
 
     def sweep(self) -> None:
         battle = self.battle
@@ -71,11 +77,11 @@ class Battlefield(Scene):
         result = battle.result  # Read it now: the next order clears it.
         if not campaign.stage and len(events.hits):
             campaign.stage = "fighting"
-            battle.advance(self.ids(THEM, *KINDS))
+            battle.advance(battle.ids(THEM))
         if campaign.stage == "fighting" and result and result.reason != "stalemate":
             campaign.stage = "won" if result.winner == US else "lost"
         if campaign.stage == "won":
-            battle.remove(self.ids(THEM, *KINDS))  # Those who fled would rally.
+            battle.remove(battle.ids(THEM))  # Those who fled would rally.
         if self.hero is not None:
             found = battle.pick_up(self.hero, GRASP)
             campaign.gold += COIN_GOLD * found.get("coin", 0)
@@ -90,7 +96,7 @@ class Battlefield(Scene):
         units = self.battle.units
         self.campaign.hero_hp = float(units.hp[units.id == HERO].sum())
         for name in self.campaign.army:
-            self.campaign.army[name] = units.hp[units.rows(self.ids(US, name))].tolist()
+            self.campaign.army[name] = units.hp[units.rows(self.battle.ids(US, name))].tolist()
 
     def take_town(self) -> None:
         campaign = self.campaign
@@ -102,7 +108,7 @@ class Battlefield(Scene):
     def draw(self, screen: pygame.Surface) -> None:
         screen.blit(self.ground)
         units, campaign = self.battle.units, self.campaign
-        for place in units.draw_position[units.rows(self.ids(US, *self.chosen))]:
+        for place in units.draw_position[units.rows(self.troops)]:
             art.stamp(screen, art.sprite("chosen"), place)
         if self.hero is not None:
             wait = (campaign.sweep_at - self.battle.tick) / self.battle.tick_rate

@@ -2,9 +2,7 @@
 
 from abc import ABC, abstractmethod
 
-import numpy as np
 import pygame
-from numpy.typing import NDArray
 
 import fracas
 
@@ -65,9 +63,3 @@ class Scene(ABC):
                     KINDS[name], US, own, hp=health, facing=facing, reachable_from=front
                 )
             )
-
-    def ids(self, team: str, *names: str) -> NDArray[np.int64]:
-        """The team's living units of these types."""
-        units = self.battle.units
-        wanted = np.isin([kind.name for kind in self.battle.kinds], names)
-        return units.id[wanted[units.kind] & (units.team == self.battle.teams.index(team))]

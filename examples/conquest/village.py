@@ -68,7 +68,7 @@ class Village(Scene):
         door = self.map.places[id]
         places = fracas.formation("circle", count, door)
         self.battle.spawn(kind, US, places, reachable_from=door)
-        self.battle.move(self.ids(US, *army), self.map.places[PARADE], "block", "west")
+        self.battle.move(self.battle.ids(US, army), self.map.places[PARADE], "block", "west")
 
     def heal(self) -> None:
         self.battle.heal(self.battle.units.id, self.battle.units.max_hp)

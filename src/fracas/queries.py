@@ -1,13 +1,15 @@
 """Questions about a battle. None of them changes it."""
 
 import math
+import reprlib
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from fracas import checks, grid, limits
-from fracas.checks import Floats, Ints
+from fracas.checks import Flags, Floats, Ints
 from fracas.columns import states
 from fracas.commands.selection import Ids, one_id, rows_of
 from fracas.engine.common.arms import gap_to, reaches
@@ -18,8 +20,10 @@ from fracas.paths.search import is_kept, waypoint
 from fracas.state.records import NONE, Claim, Order, State, Way
 from fracas.state.roster import Roster
 from fracas.state.world import World
+from fracas.unit_type import UnitType
 from fracas.vectors import length
 
+Kinds = UnitType | str | Iterable[UnitType | str]
 Search = tuple[int, bool, bool]  # The seeker's row, whether for allies, and whether by sight.
 
 _ROUNDING = 1e-3  # Keeps those at the very end of his reach within the search.
@@ -27,6 +31,16 @@ _FEW = 64  # Units among whom it is quicker to try all than to ask the grid.
 _NEARBY = 40.0  # Tiles within which it pays to ask first whether any enemy is about.
 _FIRST_GUESS = 3.0  # Tiles within which the nearest are first sought.
 _ORDER_NAMES = {Order.SEEK: "advance", Order.STEER_PEACEFULLY: "steer"}
+
+
+def ids(world: World, roster: Roster, team: str | None, kind: Kinds | None) -> Ints:
+    units = world.table("units")
+    wanted = np.ones(len(units), bool)
+    if team is not None:
+        wanted &= units["team"] == roster.team_number("team", team)
+    if kind is not None:
+        wanted &= _among(roster, kind)[units["kind"]]
+    return np.sort(units["id"][wanted]).astype(np.int64)
 
 
 def within(
@@ -91,6 +105,16 @@ def explain(world: World, roster: Roster, unit_id: int) -> dict[str, Any]:
 def cells(world: World) -> Floats:
     boxes = np.empty((world.used["units"], 4))
     return boxes[: _list_cells(world, boxes)]
+
+
+def _among(roster: Roster, kinds: Kinds) -> Flags:
+    """For each of a battle's unit types, whether it is one of these."""
+    given = [kinds] if isinstance(kinds, str) or not isinstance(kinds, Iterable) else list(kinds)
+    names = [kind.name for kind in roster.kinds]
+    for kind in given:
+        if not (isinstance(kind, UnitType) or (isinstance(kind, str) and kind in names)):
+            raise ValueError(f"kind must be a UnitType or one of {names}, not {reprlib.repr(kind)}")
+    return np.array([kind in given or kind.name in given for kind in roster.kinds], bool)
 
 
 def _pair(vector: Any) -> tuple[float, float]:

@@ -88,6 +88,13 @@ class Looking:
         names = json.dumps(self._roster.plain()).encode()
         return hashlib.sha256(digest_of(self._world.state()) + names).hexdigest()[:32]
 
+    def ids(self, team: str | None = None, kind: queries.Kinds | None = None) -> Ints:
+        """The sorted ids of the living; or only those of a team, of a kind, or of both.
+
+        `kind` is a unit type or its name, or a list of them.
+        """
+        return queries.ids(self._world, self._roster, team, kind)
+
     def within(self, point: ArrayLike, radius: float, enemies_of: str | None = None) -> Ints:
         """The sorted ids of the units whose centre is in a circle; or only a team's enemies."""
         return queries.within(self._world, self._roster, point, radius, enemies_of)
