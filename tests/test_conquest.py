@@ -103,9 +103,8 @@ def test_a_careful_player_takes_every_town(player):
         player.march_to(town)
         player.charge()
         assert campaign.stage == "won"
-        assert (
-            soldiers(campaign) == len(player.game.scene.battle.ids("blue", campaign.army)) <= before
-        )
+        survivors = player.game.scene.battle.ids("blue", campaign.army)
+        assert soldiers(campaign) == len(survivors) <= before
         player.gather()
         assert campaign.gold > gold
     player.press(pygame.K_m)

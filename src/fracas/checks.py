@@ -16,6 +16,8 @@ from fracas import limits
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
+# One point or many. `ArrayLike` alone leaves out a game's own vectors, though NumPy reads them.
+Points = ArrayLike | Any
 
 
 def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:

@@ -4,10 +4,9 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from fracas import checks, limits
-from fracas.checks import Floats, Ints
+from fracas.checks import Floats, Ints, Points
 
 COMPASS = {
     "east": 0,
@@ -26,7 +25,7 @@ _ELONGATION = 8  # A line is this many times wider than deep, and a column deepe
 def formation(
     shape: str,
     count: int,
-    at: ArrayLike = (0, 0),
+    at: Points = (0, 0),
     facing: str | float = "east",
     spacing: float = 1.0,
     *,

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fracas import checks, limits
-from fracas.checks import Flags, Ints
+from fracas.checks import Flags, Ints, Points
 from fracas.dice import KEYS, mix
 from fracas.jit import helper, kernel
 from fracas.spiral import Spiral
@@ -25,7 +25,7 @@ _PLAIN_PYTHON_COUNT = 1000
 
 def scatter(
     walkable: ArrayLike,
-    origin: ArrayLike,
+    origin: Points,
     count: int,
     occupied: ArrayLike | None = None,
     batch: int = 10,

@@ -1,10 +1,9 @@
 """The square spiral: 1 step, turn, 1 step, turn, 2, turn, 2, turn, 3…"""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from fracas import checks, limits
-from fracas.checks import Ints
+from fracas.checks import Ints, Points
 
 _FARTHEST = 2**52  # Floats hold every whole number up to here.
 _READ_AHEAD = 64  # Tiles worked out at a time for an iterating caller.
@@ -21,7 +20,7 @@ class Spiral:
     """
 
     def __init__(
-        self, centre: ArrayLike = (0, 0), direction: ArrayLike = (1, 0), clockwise: bool = True
+        self, centre: Points = (0, 0), direction: Points = (1, 0), clockwise: bool = True
     ) -> None:
         middle = checks.point("centre", centre)
         checks.number("centre", max(middle, key=abs), -_FARTHEST, _FARTHEST)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fracas import checks, limits
-from fracas.checks import Flags, Floats
+from fracas.checks import Flags, Floats, Points
 from fracas.maps.formats import read_map
 from fracas.maps.layout import Layout, checked_layout, to_pixels, to_tiles
 from fracas.maps.marks import Marks, Names
@@ -116,15 +116,15 @@ class Terrain:
         """The centre, in tiles, of each object that the map's author gave a name."""
         return MappingProxyType(self._places)
 
-    def to_pixels(self, points: ArrayLike) -> Floats:
+    def to_pixels(self, points: Points) -> Floats:
         """One point (x, y) or an (n, 2) set, from tiles to the map's pixels. y runs down."""
         return to_pixels(self._layout, _point_or_points("points", points))
 
-    def to_tiles(self, pixels: ArrayLike) -> Floats:
+    def to_tiles(self, pixels: Points) -> Floats:
         """One point (x, y) or an (n, 2) set, from the map's pixels to tiles. Nothing is rounded."""
         return to_tiles(self._layout, _point_or_points("pixels", pixels))
 
-    def distances(self, start: ArrayLike) -> Floats:
+    def distances(self, start: Points) -> Floats:
         """The shortest walk from the tile at `start` (x, y) to every tile, as a [y, x] grid.
 
         A diagonal step is √2 long and cuts no corner. Tiles that are cut off get `inf`, as all do

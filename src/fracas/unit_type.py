@@ -1,8 +1,8 @@
 """What a kind of soldier can do. Each field is described once, for errors and for the manual."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal, TypeVar
 
 import numpy as np
 from pydantic import (
@@ -60,6 +60,22 @@ Cap = Annotated[
 ]
 LootTable = Annotated[dict[Name, Amount], AfterValidator(_check_table)]
 
+if TYPE_CHECKING:
+    Given = TypeVar("Given")
+    Kept = TypeVar("Kept")
+
+    class Converted(Generic[Given, Kept]):
+        """Tells a type checker that a field is given as one type and read as another."""
+
+        def __get__(self, instance: object, owner: object) -> Kept: ...
+        def __set__(self, instance: object, value: Given) -> None: ...
+
+    Table = Mapping[str, float]
+    Tags = Converted[str | Iterable[str], tuple[str, ...]]
+    LootTables = Converted[Table | Iterable[Table], tuple[dict[str, float], ...]]
+else:
+    Tags, LootTables = Names, Annotated[tuple[LootTable, ...], BeforeValidator(_one_or_many)]
+
 
 def described(default: Any, description: str, **bounds: Any) -> Any:
     return Field(default, description=description, **bounds)
@@ -92,7 +108,7 @@ class UnitType:
         {}, "Items that he drops, by name. A fraction is the chance of one more."
     )
     _: KW_ONLY
-    loot_tables: Annotated[tuple[LootTable, ...], BeforeValidator(_one_or_many)] = described(
+    loot_tables: LootTables = described(
         (), f'Tables of weights by item. Each drops one item, or none for the entry "{NOTHING}".'
     )
     cap: Cap = described(
@@ -105,9 +121,9 @@ class UnitType:
         0.0, "A hit also strikes every enemy whose body is this near to where it lands."
     )
     armor: Amount = described(0.0, "Taken off each blow or shot that hits him, down to 0.")
-    tags: Names = described((), "Words that the `bonus` and `prefers` of others refer to.")
+    tags: Tags = described((), "Words that the `bonus` and `prefers` of others refer to.")
     bonus: dict[Name, Amount] = described({}, "Damage added against each tag that a target has.")
-    prefers: Names = described((), "Tags that he picks before any other enemy in sight.")
+    prefers: Tags = described((), "Tags that he picks before any other enemy in sight.")
     morale: Annotated[Amount, Field(gt=0)] | None = described(
         None, "The fear at which he flees; each friend who falls nearby adds 1. By default, never."
     )

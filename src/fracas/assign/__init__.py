@@ -3,13 +3,12 @@
 import math
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from fracas import checks
 from fracas.assign.capped import assign_capped
 from fracas.assign.search import NONE
 from fracas.assign.uncapped import assign_uncapped
-from fracas.checks import Floats, Ints
+from fracas.checks import Floats, Ints, Points
 
 __all__ = ["assign_targets"]
 
@@ -18,8 +17,8 @@ _TINY = 1e-100  # Squares underflow well below this, and then every pair would t
 
 
 def assign_targets(
-    attackers: ArrayLike,
-    targets: ArrayLike,
+    attackers: Points,
+    targets: Points,
     cap: int | None = None,
     max_distance: float = math.inf,
 ) -> Ints:

@@ -7,7 +7,7 @@ from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 from numpy.typing import ArrayLike
 
 from fracas.battle.looking import Looking
-from fracas.checks import Ints
+from fracas.checks import Ints, Points
 from fracas.commands import effects, orders, setting, spawning
 from fracas.commands.selection import Ids
 from fracas.engine import driver
@@ -62,11 +62,11 @@ class Changing(Looking):
         self,
         unit_type: UnitType,
         team: str,
-        positions: ArrayLike,
+        positions: Points,
         *,
         hp: ArrayLike | None = None,
         facing: str | float = "east",
-        reachable_from: ArrayLike | None = None,
+        reachable_from: Points | None = None,
     ) -> Ints:
         """Add units, who seek out the enemy. Returns their ids.
 
@@ -80,7 +80,7 @@ class Changing(Looking):
     def move(
         self,
         ids: Ids,
-        to: ArrayLike,
+        to: Points,
         formation: str | None = None,
         facing: str | float | None = None,
     ) -> None:
@@ -94,7 +94,7 @@ class Changing(Looking):
     def advance(
         self,
         ids: Ids,
-        to: ArrayLike | None = None,
+        to: Points | None = None,
         formation: str | None = None,
         facing: str | float | None = None,
     ) -> None:
@@ -120,12 +120,12 @@ class Changing(Looking):
         orders.guard(self._world, ids, leash)
 
     @_command
-    def steer(self, ids: Ids, velocity: ArrayLike, fight: bool = True) -> None:
+    def steer(self, ids: Ids, velocity: Points, fight: bool = True) -> None:
         """Drive these units until their next order. Speed, walls and bodies still apply."""
         orders.steer(self._world, ids, velocity, fight)
 
     @_command
-    def direct(self, ids: ArrayLike, velocities: ArrayLike, targets: ArrayLike) -> None:
+    def direct(self, ids: ArrayLike, velocities: Points, targets: ArrayLike) -> None:
         """Give each unit his own order in one quick call, as a policy does in every step.
 
         He is to `attack` his target, or if that is -1 or dead, to `steer` without fighting.
@@ -151,12 +151,12 @@ class Changing(Looking):
         effects.modify(self._world, ids, stats)
 
     @_command
-    def place(self, ids: Ids, positions: ArrayLike) -> None:
+    def place(self, ids: Ids, positions: Points) -> None:
         """Teleport. A position inside a wall moves to the nearest walkable tile."""
         effects.place(self._world, ids, positions)
 
     @_command
-    def push(self, ids: Ids, offset: ArrayLike) -> None:
+    def push(self, ids: Ids, offset: Points) -> None:
         """Knock units back at once. Walls stop them."""
         effects.push(self._world, ids, offset)
 
@@ -166,12 +166,12 @@ class Changing(Looking):
         effects.remove(self._world, ids)
 
     @_command
-    def pick_up(self, point: ArrayLike, radius: float) -> dict[str, int]:
+    def pick_up(self, point: Points, radius: float) -> dict[str, int]:
         """Take the loot from each tile whose centre is in a circle. Returns counts by item."""
         return setting.pick_up(self._world, self._roster, point, radius)
 
     @_command
-    def set_walkable(self, tiles: ArrayLike, value: bool, transparent: bool | None = None) -> None:
+    def set_walkable(self, tiles: Points, value: bool, transparent: bool | None = None) -> None:
         """Open or shut tiles (x, y) in this battle. Units and loot in a new wall are moved out.
 
         By default they are transparent exactly when walkable.

@@ -5,10 +5,8 @@ import json
 import math
 from typing import Any
 
-from numpy.typing import ArrayLike
-
 from fracas import queries
-from fracas.checks import Floats, Ints
+from fracas.checks import Floats, Ints, Points
 from fracas.columns import Loot, Projectiles, Units
 from fracas.commands.selection import Ids
 from fracas.result import Result, read_result
@@ -95,7 +93,7 @@ class Looking:
         """
         return queries.ids(self._world, self._roster, team, kind)
 
-    def within(self, point: ArrayLike, radius: float, enemies_of: str | None = None) -> Ints:
+    def within(self, point: Points, radius: float, enemies_of: str | None = None) -> Ints:
         """The sorted ids of the units whose centre is in a circle; or only a team's enemies."""
         return queries.within(self._world, self._roster, point, radius, enemies_of)
 
