@@ -6,6 +6,8 @@ import fracas
 from fracas import Battle, Terrain, UnitType
 
 SOLDIER = UnitType("soldier")
+TOUGH = UnitType("soldier", hp=1e6)
+POST = UnitType("post", hp=1e6, speed=0, damage=0)
 DUMMY = UnitType("dummy", hp=1000, damage=0, speed=0)
 RUNNER = UnitType("runner", hp=1000, damage=0)
 ARCHER = UnitType("archer", reach=8, projectile_speed=15)
@@ -36,6 +38,14 @@ def divided(gap=(), fill="#", **rules):
     """40 by 21 tiles, cut in two at x = 20 except in the rows of `gap`."""
     rows = ["." * 20 + ("." if y in gap else fill) + "." * 19 for y in range(21)]
     return Battle(Terrain.from_rows(rows), **rules)
+
+
+def wall_with_gaps(size, x, *gaps):
+    walkable = np.ones(size[::-1], bool)
+    walkable[:, x] = False
+    for top, bottom in gaps:
+        walkable[top:bottom, x] = True
+    return walkable
 
 
 def everything(count=120, seed=0, threads=None):

@@ -6,17 +6,14 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from mechanics import POST, SOLDIER, TOUGH, block, field, read, wall_with_gaps
 from shared_files import shared
 
-from fracas import Battle, Scenario, State, Terrain, UnitType, formation
-
-SOLDIER = UnitType("soldier")
-TOUGH = replace(SOLDIER, hp=1e6)
-POST = UnitType("post", hp=1e6, speed=0, damage=0)
+from fracas import Battle, Scenario, State, Terrain, formation
 
 
 def places(battle, ids):
-    return battle.units.position[battle.units.rows(ids)]
+    return read(battle, "position", ids)
 
 
 def piled_share(battle):
@@ -29,18 +26,10 @@ def piled_share(battle):
 
 
 def face_to_face(shape, count, walkable=None):
-    battle = Battle(Terrain.open(100, 60) if walkable is None else Terrain(walkable))
+    battle = field(100, 60) if walkable is None else Battle(Terrain(walkable))
     battle.spawn(SOLDIER, "red", formation(shape, count, (30, 30)))
     battle.spawn(SOLDIER, "blue", formation(shape, count, (70, 30), "west"))
     return battle
-
-
-def wall_with_gaps(size, x, *gaps):
-    walkable = np.ones(size[::-1], bool)
-    walkable[:, x] = False
-    for top, bottom in gaps:
-        walkable[top:bottom, x] = True
-    return walkable
 
 
 @pytest.mark.parametrize(
@@ -69,7 +58,7 @@ def test_nobody_is_piled_and_nobody_dithers(shape, count, walkable):
 
 @pytest.mark.parametrize("holds", [True, False])
 def test_a_deep_column_wraps_round_a_square_that_it_outnumbers(holds):
-    battle = Battle(Terrain.open(140, 80))
+    battle = field(140, 80)
     column = battle.spawn(TOUGH, "red", formation("column", 300, (45, 40)))
     square = battle.spawn(TOUGH, "blue", formation("block", 49, (85, 40), "west"))
     if holds:
@@ -84,7 +73,7 @@ def test_a_deep_column_wraps_round_a_square_that_it_outnumbers(holds):
 def test_a_march_at_a_slant_is_straight_and_keeps_its_shape(degrees):
     heading = np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
     start = formation("block", 400, 100 - 65 * heading, degrees)
-    battle = Battle(Terrain.open(200, 200))
+    battle = field(200, 200)
     ids = battle.spawn(SOLDIER, "red", start)
     battle.spawn(POST, "blue", 100 + 65 * heading)
     battle.step(30 * 25)
@@ -115,7 +104,7 @@ def test_the_nearest_enemy_is_the_nearest_by_walking():
 def test_a_hundred_queue_at_the_near_bridge_and_not_the_very_distant_one():
     walkable = wall_with_gaps((60, 120), slice(28, 33), (19, 22), (110, 113))
     battle = Battle(Terrain(walkable, transparent=np.ones_like(walkable)))
-    ids = battle.spawn(TOUGH, "red", formation("block", 100, (15, 20)))
+    ids = block(battle, TOUGH, "red", 100, (15, 20))
     battle.spawn(replace(TOUGH, speed=0), "blue", [(31.5, 19.5), (31.5, 20.5), (31.5, 21.5)])
     battle.spawn(POST, "blue", (50, 20))
     battle.step(30 * 60)
@@ -125,7 +114,7 @@ def test_a_hundred_queue_at_the_near_bridge_and_not_the_very_distant_one():
 
 def test_a_large_army_goes_round_a_street_that_is_choked():
     battle = Battle(Terrain(wall_with_gaps((100, 80), slice(48, 53), (29, 32), (60, 70))))
-    ids = battle.spawn(TOUGH, "red", formation("block", 1000, (25, 25)))
+    ids = block(battle, TOUGH, "red", 1000, (25, 25))
     battle.spawn(replace(TOUGH, speed=0), "blue", [(50.5, 29.5), (50.5, 30.5), (50.5, 31.5)])
     battle.spawn(POST, "blue", (70, 30))
     battle.step(30 * 60)
@@ -167,7 +156,7 @@ def test_a_wide_body_squeezes_through_a_one_tile_gap():
 
 
 def test_a_pile_on_one_spot_spreads_and_comes_to_rest():
-    battle = Battle(Terrain.open(60, 60))
+    battle = field(60, 60)
     battle.spawn(SOLDIER, "red", np.full((300, 2), 30))
     battle.step(60)
     assert piled_share(battle) <= 0.02

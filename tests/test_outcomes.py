@@ -7,16 +7,16 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from mechanics import SOLDIER, block, field, wall_with_gaps
 
 from fracas import Battle, Terrain, UnitType, formation
 
-SOLDIER = UnitType("soldier")
 VILLAGER = UnitType("villager", damage=0)
-ARCHER = UnitType("archer", reach=10, projectile_speed=20)
+LONGBOW = UnitType("longbow", reach=10, projectile_speed=20)
 
 
 def duel(kind, seed=0, gap=1.0):
-    battle = Battle(Terrain.open(40, 10), seed=seed)
+    battle = field(40, 10, seed=seed)
     battle.spawn(kind, "red", (10, 5))
     battle.spawn(kind, "blue", (10 + gap, 5))
     return battle
@@ -44,20 +44,13 @@ def test_misses_follow_accuracy_and_do_no_damage():
     assert np.mean(damage > 0) == pytest.approx(0.3, abs=0.02)
 
 
-def gate():
-    walkable = np.ones((30, 61), bool)
-    walkable[:, 30] = False
-    walkable[13:16, 30] = True
-    return Terrain(walkable)
-
-
 @pytest.mark.parametrize(
     ("terrain", "kind", "red", "blue"),
     [
         (Terrain.open(61, 30), SOLDIER, (15.5, 15), (45.5, 15)),
         (Terrain.open(30, 61), SOLDIER, (15, 15.5), (15, 45.5)),
-        (Terrain.open(61, 61), ARCHER, (15.5, 15.5), (45.5, 45.5)),
-        (gate(), SOLDIER, (12.5, 22), (48.5, 22)),
+        (Terrain.open(61, 61), LONGBOW, (15.5, 15.5), (45.5, 45.5)),
+        (Terrain(wall_with_gaps((61, 30), 30, (13, 16))), SOLDIER, (12.5, 22), (48.5, 22)),
     ],
     ids=["west and east", "north and south", "archers at a slant", "through a gate"],
 )
@@ -66,7 +59,7 @@ def test_mirrored_armies_win_equally_often_whichever_is_spawned_first(terrain, k
     for seed in range(400):
         battle, order = Battle(terrain, seed=seed), [("red", red), ("blue", blue)][:: (-1) ** seed]
         for team, at in order:
-            battle.spawn(kind, team, formation("block", 16, at))
+            block(battle, kind, team, 16, at)
         winner = battle.run().winner
         wins.update([winner, "first" if winner == order[0][0] else "second"] if winner else [])
         endings.add(battle.units.position.tobytes())
@@ -78,7 +71,7 @@ def test_mirrored_armies_win_equally_often_whichever_is_spawned_first(terrain, k
 def test_aimed_fire_follows_the_square_law():
     rifleman, left = UnitType("rifleman", hp=10, reach=60, speed=0, accuracy=0.05), []
     for seed in range(30):
-        battle = Battle(Terrain.open(60, 60), seed=seed, cap=None)
+        battle = field(60, 60, seed=seed, cap=None)
         battle.spawn(rifleman, "red", formation("line", 100, (20, 30)))
         battle.spawn(rifleman, "blue", formation("line", 60, (40, 30), "west"))
         left.append(battle.run().survivors["red"])
@@ -113,13 +106,13 @@ def test_enemies_who_can_walk_to_each_other_fight_it_out(seed, count, walls):
 
 @pytest.mark.parametrize(
     ("kind", "barrier"),
-    [(VILLAGER, "."), (replace(SOLDIER, speed=0), "."), (SOLDIER, "~"), (ARCHER, "#")],
+    [(VILLAGER, "."), (replace(SOLDIER, speed=0), "."), (SOLDIER, "~"), (LONGBOW, "#")],
     ids=["villagers", "towers", "melee across water", "archers across a wall"],
 )
 def test_when_none_can_hurt_another_the_stalemate_is_prompt(kind, barrier):
     battle = Battle(Terrain.from_rows(["." * 30 + barrier + "." * 30] * 10))
-    battle.spawn(kind, "red", formation("block", 9, (5, 5)))
-    battle.spawn(kind, "blue", formation("block", 9, (55, 5)))
+    block(battle, kind, "red", 9, (5, 5))
+    block(battle, kind, "blue", 9, (55, 5))
     result = battle.run()
     assert (result.reason, result.winner) == ("stalemate", None)
     assert result.seconds < 2
@@ -127,17 +120,15 @@ def test_when_none_can_hurt_another_the_stalemate_is_prompt(kind, barrier):
 
 def test_archers_walk_down_to_a_river_that_they_cannot_cross_and_fight():
     battle = Battle(Terrain.from_rows(["." * 40 + "~~~~" + "." * 40] * 20))
-    battle.spawn(ARCHER, "red", formation("block", 9, (5, 4)))
-    battle.spawn(ARCHER, "blue", formation("block", 9, (79, 16)))
+    block(battle, LONGBOW, "red", 9, (5, 4))
+    block(battle, LONGBOW, "blue", 9, (79, 16))
     assert battle.run().reason in ("victory", "draw")
 
 
 @pytest.mark.parametrize("count", [1, 30, 400])
 def test_a_friendly_tower_in_the_only_gap_is_a_stalemate(count):
-    walkable = np.ones((40, 80), bool)
-    walkable[:, 40] = np.arange(40) == 20
-    battle = Battle(Terrain(walkable))
-    battle.spawn(SOLDIER, "red", formation("block", count, (20, 20)))
+    battle = Battle(Terrain(wall_with_gaps((80, 40), 40, (20, 21))))
+    block(battle, SOLDIER, "red", count, (20, 20))
     battle.spawn(replace(VILLAGER, speed=0, radius=0.5), "red", (40.5, 20.5))
     battle.spawn(VILLAGER, "blue", (48, 20))
     result = battle.run()

@@ -8,21 +8,15 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from mechanics import POST, SOLDIER, TOUGH, block, field, read, wall_with_gaps
 
-from fracas import Battle, State, Terrain, UnitType, assign_targets, formation
+from fracas import Battle, State, Terrain, assign_targets, formation
 
-SOLDIER = UnitType("soldier")
-TOUGH = replace(SOLDIER, hp=1e6)
-POST = UnitType("post", hp=1e6, speed=0, damage=0)
 SNIPER = replace(TOUGH, speed=0, reach=50)
 
 
 def targets(battle, ids):
-    return battle.units.target[battle.units.rows(ids)].tolist()
-
-
-def field(**rules):
-    return Battle(Terrain.open(60, 60), **rules)
+    return read(battle, "target", ids).tolist()
 
 
 @settings(max_examples=25, derandomize=True, deadline=None)
@@ -34,7 +28,7 @@ def test_first_choices_are_the_double_loops_however_the_field_is_turned(seed, te
     apart[team[:, None] == team] = np.inf
     nearest = np.where(apart.min(axis=1) <= SOLDIER.sight, apart.argmin(axis=1), -1)
     for axes, signs in itertools.product(([0, 1], [1, 0]), itertools.product((1, -1), repeat=2)):
-        battle = field(cap=None)
+        battle = field(60, 60, cap=None)
         for place, number in zip(places[:, axes] * signs + 30.3, team, strict=True):
             battle.spawn(SOLDIER, f"team {number}", place)
         battle.step()
@@ -46,7 +40,7 @@ def test_first_choices_are_the_double_loops_however_the_field_is_turned(seed, te
 def test_free_slots_go_to_the_closest_pairs_first(cap, seed):
     random = np.random.default_rng(seed)
     red, blue = random.uniform(10, 40, (60, 2)), random.uniform(20, 50, (40, 2))
-    battle = field(cap=cap)
+    battle = field(60, 60, cap=cap)
     battle.spawn(POST, "blue", blue)
     ids = battle.spawn(SOLDIER, "red", red)
     battle.step()
@@ -55,7 +49,7 @@ def test_free_slots_go_to_the_closest_pairs_first(cap, seed):
 
 @pytest.mark.parametrize("cap", [1, 2, 4])
 def test_the_cap_holds_for_each_team_at_every_tick(cap):
-    battle, fullest = field(cap=cap, retaliate=False), 0
+    battle, fullest = field(60, 60, cap=cap, retaliate=False), 0
     for team, at in (("red", (15, 30)), ("blue", (40, 20)), ("green", (40, 40))):
         battle.spawn(SOLDIER, team, formation("wedge", 60, at))
     for _ in range(900):
@@ -69,8 +63,8 @@ def test_the_cap_holds_for_each_team_at_every_tick(cap):
 
 
 def test_a_type_may_have_its_own_cap():
-    battle = field()
-    ids = battle.spawn(SOLDIER, "red", formation("block", 30, (22, 30)))
+    battle = field(60, 60)
+    ids = block(battle, SOLDIER, "red", 30, (22, 30))
     giant = battle.spawn(replace(POST, radius=3, cap=9), "blue", (30, 30))[0]
     battle.step(300)
     assert targets(battle, ids).count(giant) == 9
@@ -79,7 +73,7 @@ def test_a_type_may_have_its_own_cap():
 
 @pytest.mark.parametrize("displace", [True, False])
 def test_a_clearly_closer_claimant_takes_the_slot_of_one_on_his_way(displace):
-    battle = field(cap=1, displace=displace)
+    battle = field(60, 60, cap=1, displace=displace)
     post = battle.spawn(POST, "blue", (30, 30))[0]
     far = battle.spawn(SOLDIER, "red", (19, 30))[0]
     battle.step()
@@ -89,7 +83,7 @@ def test_a_clearly_closer_claimant_takes_the_slot_of_one_on_his_way(displace):
 
 
 def test_one_within_reach_is_never_displaced():
-    battle = field(cap=1)
+    battle = field(60, 60, cap=1)
     post = battle.spawn(POST, "blue", (30, 30))[0]
     pikeman = battle.spawn(replace(SOLDIER, reach=4), "red", (26, 30))[0]
     battle.step()
@@ -102,7 +96,7 @@ def test_one_within_reach_is_never_displaced():
 def test_the_seed_decides_an_exact_tie():
     chosen = Counter()
     for seed in range(200):
-        battle = field(seed=seed)
+        battle = field(60, 60, seed=seed)
         battle.spawn(SOLDIER, "red", (30, 30))
         battle.spawn(POST, "blue", [(25, 30), (35, 30), (30, 25), (30, 35)])
         battle.step()
@@ -111,7 +105,7 @@ def test_the_seed_decides_an_exact_tie():
 
 
 def test_the_struck_turn_by_the_next_tick_unless_they_have_someone_in_reach():
-    battle, turns = field(cap=1), 0
+    battle, turns = field(60, 60, cap=1), 0
     battle.spawn(SOLDIER, "red", formation("wedge", 50, (20, 30)))
     battle.spawn(replace(SOLDIER, reach=2), "blue", formation("line", 50, (40, 30), "west"))
     hits = battle.step().hits
@@ -127,7 +121,7 @@ def test_the_struck_turn_by_the_next_tick_unless_they_have_someone_in_reach():
 
 
 def test_two_distant_attackers_do_not_spin_him_round():
-    battle = field()
+    battle = field(60, 60)
     soldier = battle.spawn(replace(TOUGH, sight=0, speed=1), "red", (30, 30))
     battle.spawn(replace(SNIPER, cooldown=0.2), "blue", [(10, 30), (50, 30)])
     battle.step(15)
@@ -139,7 +133,7 @@ def test_two_distant_attackers_do_not_spin_him_round():
 
 
 def test_one_who_can_strike_keeps_his_target_though_another_comes_closer():
-    battle = field()
+    battle = field(60, 60)
     pikeman = battle.spawn(replace(TOUGH, reach=3), "red", (30, 30))
     post = battle.spawn(POST, "blue", (33, 30))[0]
     battle.step()
@@ -150,7 +144,7 @@ def test_one_who_can_strike_keeps_his_target_though_another_comes_closer():
 
 @pytest.mark.parametrize("offset", [11.9, 11.99, 12.0, 12.01])
 def test_an_enemy_at_the_edge_of_sight_causes_no_stutter(offset):
-    battle = field()
+    battle = field(60, 60)
     soldier = battle.spawn(SOLDIER, "red", (5, 10))
     battle.spawn(POST, "blue", (30, 10 + offset))
     battle.advance(soldier, (55, 10))
@@ -185,11 +179,9 @@ def test_no_blow_passes_between_two_walls_that_touch_at_a_corner():
 
 
 def test_a_crowd_behind_a_wall_does_not_hide_the_one_in_view():
-    walkable = np.ones((60, 60), bool)
-    walkable[:, 31] = False
-    battle = Battle(Terrain(walkable))
+    battle = Battle(Terrain(wall_with_gaps((60, 60), 31)))
     sniper = battle.spawn(SNIPER, "red", (30.5, 30))
-    battle.spawn(POST, "blue", formation("block", 200, (40, 30)))
+    block(battle, POST, "blue", 200, (40, 30))
     in_view = battle.spawn(POST, "blue", (5, 30))[0]
     battle.step(120)
     assert targets(battle, sniper) == [in_view]
