@@ -5,7 +5,9 @@ Arrays come back contiguous, writable and of one dtype, so that each kernel comp
 
 import math
 import numbers
+import os
 import reprlib
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -42,6 +44,12 @@ def flag(name: str, value: Any) -> bool:
     if not isinstance(value, bool | np.bool_):
         raise ValueError(f"{name} must be True or False, not {reprlib.repr(value)}")
     return bool(value)
+
+
+def path(name: str, value: Any) -> Path:
+    if not isinstance(value, str | os.PathLike) or not os.fspath(value):
+        raise ValueError(f"{name} must be the name of a file or folder, not {reprlib.repr(value)}")
+    return Path(os.fsdecode(value))
 
 
 def array(name: str, value: ArrayLike, kinds: str = "iuf") -> NDArray[Any]:

@@ -2,17 +2,15 @@
 
 import json
 import os
-import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import contextmanager
 from typing import Any, NamedTuple, cast
 from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fracas import limits
+from fracas import checks, drafts, limits
 from fracas.state.world import digest_of
 
 PathName = str | os.PathLike[str]
@@ -29,7 +27,7 @@ class Snapshot(NamedTuple):
 
 
 def write(path: PathName, what: str, snapshot: Snapshot) -> None:
-    """Write beside the path and then swap, so that a failure leaves the old file whole."""
+    """A failure leaves any old file whole."""
     header = {"format": f"fracas {what}", "version": VERSION, "notes": snapshot.notes}
     arrays: dict[str, Any] = dict(snapshot.arrays)
     try:
@@ -39,19 +37,8 @@ def write(path: PathName, what: str, snapshot: Snapshot) -> None:
     arrays["digest"] = np.frombuffer(_digest(arrays), np.uint8)
     if sum(array.nbytes for array in arrays.values()) > limits.SAVE_BYTES - 2**20:
         raise ValueError(f"{path}: a {what} may unpack to at most {limits.SAVE_BYTES:,} bytes")
-    target = _checked(path).resolve()
-    draft = target.parent / f".{uuid.uuid4().hex}.tmp"
-    try:
-        with draft.open("xb") as file:
-            np.savez_compressed(file, **arrays)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    except OSError as error:
-        raise type(error)(error.errno, error.strerror or str(error), str(path)) from error
-    finally:
-        with suppress(OSError):  # It is gone already unless something failed.
-            draft.unlink()
+    with drafts.replacing(checks.path("path", path)) as file:
+        np.savez_compressed(file, **arrays)
 
 
 @contextmanager
@@ -67,15 +54,9 @@ def reading(path: PathName, what: str) -> Iterator[Snapshot]:
         raise kind(f"{path} cannot be read as a fracas {what}: {cause}") from error
 
 
-def _checked(path: Any) -> Path:
-    if not isinstance(path, str | os.PathLike):
-        raise ValueError(f"path must be a file's name, not {type(path).__name__}")
-    return Path(path)
-
-
 def _read(path: PathName, what: str) -> Snapshot:
     with (
-        _checked(path).open("rb") as file,
+        checks.path("path", path).open("rb") as file,
         np.lib.npyio.NpzFile(file, allow_pickle=False) as archive,
     ):
         members = cast(ZipFile, archive.zip).infolist()

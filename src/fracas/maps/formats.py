@@ -1,9 +1,8 @@
 """Choose the reader for a map file by its suffix."""
 
 import os
-import reprlib
-from pathlib import Path
 
+from fracas import checks
 from fracas.checks import Flags
 from fracas.maps.files import Files, blame
 from fracas.maps.layout import Layout
@@ -19,9 +18,7 @@ def read_map(
     path: str | os.PathLike[str], walls: Marks, water: Marks
 ) -> tuple[Flags, Flags, Layout | None]:
     """The walkable tiles, the transparent ones, and the layout if the format has one."""
-    if not isinstance(path, str | os.PathLike):
-        raise ValueError(f"path must be the name of a file, not {reprlib.repr(path)}")
-    file = Path(os.fsdecode(path))
+    file = checks.path("path", path)
     suffix = file.suffix.lower()
     with blame(file):
         if suffix in _TILED:

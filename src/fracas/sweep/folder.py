@@ -11,6 +11,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
+from fracas import checks, drafts
 from fracas.sweep import rows
 from fracas.sweep.design import Design, Point
 from fracas.sweep.fighting import Outcome
@@ -23,16 +24,10 @@ _FORMAT, _VERSION = "fracas sweep", 1
 
 def load(folder: str | os.PathLike[str]) -> Findings:
     """Read a sweep's folder, finished or not. It needs no scenario and changes nothing."""
-    path = as_path("folder", folder)
+    path = checks.path("folder", folder)
     findings = Findings(_read_design(path / DESIGN))
     _read_runs(path / RUNS, findings)
     return findings
-
-
-def as_path(name: str, path: object) -> Path:
-    if not isinstance(path, str | os.PathLike) or not os.fspath(path):
-        raise ValueError(f"{name} must be a path, not {path!r:.250}")
-    return Path(path)
 
 
 def check_fits(folder: Path, design: Design) -> None:
@@ -89,13 +84,8 @@ def keeping(folder: Path, findings: Findings) -> Iterator[Store]:
 
 
 def write_whole(path: Path, text: str) -> None:
-    """Write beside the path and then swap, so that nobody finds half a file."""
-    draft = path.with_name(f".{path.name}.tmp")
-    try:
-        draft.write_text(text, encoding="utf-8", errors="backslashreplace")
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with drafts.replacing(path) as file:
+        file.write(text.encode(errors="backslashreplace"))
 
 
 def _read_design(path: Path) -> Design:

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from fracas import checks
 from fracas.scenario import parse_value
 from fracas.sweep.design import Design, label
 from fracas.sweep.findings import Findings
-from fracas.sweep.folder import as_path, write_whole
+from fracas.sweep.folder import write_whole
 from fracas.sweep.tally import Rate, Tally
 
 _MOST_CHARTS = 24  # With more, only the heat maps can be taken in.
@@ -51,7 +52,7 @@ def write_report(findings: Findings, path: str | os.PathLike[str]) -> None:
         most=_full_bars(findings.tallies),
         command=_command_to_watch(findings.design),
     )
-    write_whole(as_path("path", path), page)
+    write_whole(checks.path("path", path), page)
 
 
 def _full_bars(tallies: list[Tally]) -> dict[str, float]:

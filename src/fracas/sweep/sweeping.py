@@ -7,12 +7,13 @@ from contextlib import nullcontext
 from itertools import islice
 from typing import Any
 
+from fracas import checks
 from fracas.scenario import Scenario
 from fracas.sweep.design import Point, Source, draw_up, rehearse
 from fracas.sweep.dispatch import Dispatcher
 from fracas.sweep.fighting import Job
 from fracas.sweep.findings import Findings
-from fracas.sweep.folder import REPORT, as_path, check_fits, keeping
+from fracas.sweep.folder import REPORT, check_fits, keeping
 from fracas.sweep.report import write_report
 
 
@@ -35,7 +36,8 @@ def sweep(
     fought. Battles run in this process, or in `workers` others, or on `executor`; the rows are
     the same. `on_progress` gets the battles done and their total.
     """
-    dispatcher, folder = Dispatcher(workers, executor), None if out is None else as_path("out", out)
+    dispatcher = Dispatcher(workers, executor)
+    folder = None if out is None else checks.path("out", out)
     vary = {} if vary is None else vary
     design, variants = draw_up(scenario, overrides, vary, runs, seed, max_seconds)
     if folder:
