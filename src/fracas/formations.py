@@ -55,13 +55,17 @@ def formation(
     return np.column_stack((ahead * east - right * south, ahead * south + right * east)) + centre
 
 
+def bearing(word: str) -> int | None:
+    """The degrees for a compass word, however it is spelled: "North-East" will do."""
+    return COMPASS.get(word.lower().replace("-", "").replace(" ", ""))
+
+
 def direction(facing: str | float) -> tuple[float, float]:
     """The unit vector for a compass word or degrees."""
     if isinstance(facing, str):
-        word = facing.lower().replace("-", "").replace(" ", "")
-        if word not in COMPASS:
+        if (degrees := bearing(facing)) is None:
             raise ValueError(f"facing must be degrees or one of {', '.join(COMPASS)}: {facing!r}")
-        facing = COMPASS[word]
+        facing = degrees
     angle = math.radians(checks.number("facing", facing, -1e9, 1e9) % 360)
     # Rounding makes right angles exact, and hides the last digit, in which C libraries differ.
     return round(math.cos(angle), 12), round(math.sin(angle), 12)

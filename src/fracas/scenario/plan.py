@@ -58,9 +58,7 @@ def _word(what: str, choices: Iterable[str]) -> BeforeValidator:
 def _degrees(facing: Any) -> Any:
     if not isinstance(facing, str):
         return facing
-    if (
-        degrees := formations.COMPASS.get(facing.lower().replace("-", "").replace(" ", ""))
-    ) is None:
+    if (degrees := formations.bearing(facing)) is None:
         raise ValueError(unknown("direction", facing, formations.COMPASS))
     return degrees
 
