@@ -22,7 +22,7 @@ KEY_PARTS = 32  # In a scenario's dotted key.
 LOOT_RADIUS = 64
 TICK_RATE = 1000
 THREADS = 64
-POINTS = 50_000_000  # From one call of `Spiral.take` or `scatter`.
+POINTS = 50_000_000  # Given to one call, or returned by one.
 FILM_FPS = 60
 PICTURE_SIDE = 8192  # Pixels.
 

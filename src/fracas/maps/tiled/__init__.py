@@ -1,7 +1,7 @@
 """Maps from the Tiled editor, read as its format reference describes them.
 
-The reader is our own because of 32 real maps pytmx 3.32 read 16, and pytiled-parser 2.2.9 read 27:
-it insists on fields that Tiled's own examples leave out. Walls need little of the format.
+The reader is our own because pytmx and pytiled-parser each refuse some real maps: the latter
+insists on fields that Tiled's own examples leave out. Walls need little of the format.
 """
 
 from pathlib import Path
