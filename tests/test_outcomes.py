@@ -150,3 +150,12 @@ def test_a_timeout_leaves_the_battle_open_and_a_spawn_reopens_a_finished_one():
     battle.spawn(SOLDIER, "green", (30, 5))
     assert battle.result is None
     assert battle.run().winner == "green"
+
+
+@pytest.mark.parametrize(("tick_rate", "speed"), [(1, 3), (1, 1000), (10, 30), (30, 100)])
+def test_two_with_long_strides_do_not_leap_past_each_other_for_ever(tick_rate, speed):
+    for distance in range(3, 40):
+        battle = Battle(Terrain.open(50, 9), tick_rate=tick_rate)
+        battle.spawn(UnitType("sprinter", speed=speed), "red", [(2, 4)])
+        battle.spawn(UnitType("sprinter", speed=speed), "blue", [(2.3 + distance, 5)])
+        assert battle.run().reason in ("victory", "draw")

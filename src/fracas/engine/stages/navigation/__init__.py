@@ -4,11 +4,14 @@ He plans a few times a second, and in between walks toward the point that he cho
 Others are moving meanwhile, so he reads their positions from the grid.
 """
 
+import math
+
 from fracas import grid
-from fracas.engine.common.arms import is_steered, short_of
+from fracas.engine.common.arms import gap_to, is_steered, short_of, stays_put
 from fracas.engine.common.errands import has_way, note_upset, note_work
 from fracas.engine.stages.navigation.plans import CLOSE_IN, THERE, plan
 from fracas.jit import helper
+from fracas.state.ids import row_of
 from fracas.state.records import NONE, Unit, Way
 from fracas.state.world import World
 from fracas.vectors import dot, length, resized, scaled
@@ -49,9 +52,28 @@ def _next_step(world: World, unit: Unit) -> complex:
         body = grid.body_of(world, unit.target_row)
         ahead = body.position + scaled(body.velocity, 1 / world.clock.tick_rate)
         aim = short_of(unit, ahead, body.radius, CLOSE_IN * unit.reach - THERE)
+    if stride > unit.radius:
+        stride = min(stride, _halfway(world, unit))
     offset = aim - unit.position
     distance = length(offset)
     if distance > stride:
         return scaled(offset, stride / distance)
     unit.plan_at = 0
     return offset
+
+
+@helper
+def _halfway(world: World, unit: Unit) -> float:
+    """His longest step at an enemy who also makes for him, lest they leap past each other."""
+    row = row_of(world, _sought(unit))
+    if row == NONE:
+        return math.inf
+    enemy, body = world.units[row], grid.body_of(world, row)
+    if _sought(enemy) != unit.id or enemy.engaged or stays_put(enemy):
+        return math.inf
+    return max(gap_to(unit, body.position, body.radius) / 2, unit.radius)
+
+
+@helper
+def _sought(unit: Unit) -> int:
+    return NONE if unit.fleeing else unit.quarry if unit.target == NONE else unit.target
