@@ -159,3 +159,12 @@ def test_two_with_long_strides_do_not_leap_past_each_other_for_ever(tick_rate, s
         battle.spawn(UnitType("sprinter", speed=speed), "red", [(2, 4)])
         battle.spawn(UnitType("sprinter", speed=speed), "blue", [(2.3 + distance, 5)])
         assert battle.run().reason in ("victory", "draw")
+
+
+@pytest.mark.parametrize("sight", [0, 12])
+def test_one_with_no_reach_walks_right_up_to_his_enemy(sight):
+    for start in np.random.default_rng(0).uniform(0, 20, (40, 2)):
+        battle = Battle(Terrain.open(20, 20))
+        battle.spawn(UnitType("biter", reach=0, sight=sight), "red", [start])
+        battle.spawn(UnitType("villager", hp=10, damage=0), "blue", [(10, 10)])
+        assert battle.run(max_seconds=8).winner == "red"

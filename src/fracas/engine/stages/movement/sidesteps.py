@@ -2,7 +2,7 @@
 
 import math
 
-from fracas.engine.common.arms import is_steered
+from fracas.engine.common.arms import is_steered, reaches
 from fracas.engine.common.chance import Purpose, fraction, luck, ticks
 from fracas.engine.stages.movement.contacts import Body, Contacts, claim_right_of_way, is_hemmed_in
 from fracas.jit import helper
@@ -28,10 +28,15 @@ def free_step(world: World, unit: Unit, me: Body, wish: complex, contacts: Conta
     if blocker == NONE:
         return wish
     step = _glance_off(contacts, wish)
+    contact = contacts[blocker]
+    if contact.body != NONE and not reaches(unit, contact.room):
+        if world.bodies[contact.body].side != me.side:
+            # With so short a reach he must touch an enemy, and notice it before he goes round.
+            unit.look_at = 0
+            return step
     gain, now = dot(step, wish) / dot(wish, wish), world.clock.tick
     if gain >= _FOLLOW or is_steered(unit):
         return step
-    contact = contacts[blocker]
     if contact.body == NONE or now - unit.step_at > ticks(world, _RESOLVE):
         unit.hand, unit.turned_at = _nearer_hand(world, unit, wish, contact.normal), now
     unit.step_at = now
