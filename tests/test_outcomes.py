@@ -168,3 +168,12 @@ def test_one_with_no_reach_walks_right_up_to_his_enemy(sight):
         battle.spawn(UnitType("biter", reach=0, sight=sight), "red", [start])
         battle.spawn(UnitType("villager", hp=10, damage=0), "blue", [(10, 10)])
         assert battle.run(max_seconds=8).winner == "red"
+
+
+@pytest.mark.parametrize("radius", [2, 5])
+def test_a_giant_comes_round_a_wall_that_he_overhangs(radius):
+    rows = ["................", "...#############", "................"]
+    battle = Battle(Terrain.from_rows(rows))
+    battle.spawn(UnitType("giant", radius=radius), "red", [(15.5, 0.5)])
+    battle.spawn(UnitType("post", hp=10, damage=0, speed=0), "blue", [(7.5, 2.5)])
+    assert battle.run().winner == "red"

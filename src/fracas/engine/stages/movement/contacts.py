@@ -9,6 +9,7 @@ from fracas.engine.common.chance import Purpose, fraction, luck
 from fracas.engine.common.dozing import rouse
 from fracas.jit import helper
 from fracas.jit.intrinsics import trailing_zeros
+from fracas.paths.lines import can_see
 from fracas.paths.walls import wall_margin, wall_offset
 from fracas.state.records import NONE, Errand, Unit
 from fracas.state.world import CONTACTS, World
@@ -77,7 +78,7 @@ def _list_near(world: World, me: Body, margin: float, contacts: Contacts) -> int
                 near = 2 * near + ((dot(offset, offset) < span * span) & (other.row != me.row))
             while near and count < CONTACTS:
                 contacts[count].body = place = start + trailing_zeros(near)
-                count += _collide(me, world.bodies[place])
+                count += _collide(world, me, world.bodies[place])
                 near &= near - 1
     return count
 
@@ -96,12 +97,15 @@ def is_hemmed_in(world: World, me: Body) -> bool:
 
 
 @helper
-def _collide(me: Body, other: Body) -> bool:
+def _collide(world: World, me: Body, other: Body) -> bool:
     """Friends pass through each other rather than plug a passage that is one body wide."""
     if (me.slips or other.slips) and other.side == me.side and other.mass < math.inf:
         one_stands = (me.errand == Errand.STANDING) != (other.errand == Errand.STANDING)
         if one_stands or dot(me.heading, other.heading) < _HEAD_ON:
             return False
+    if me.radius + other.radius > 1 and other.side != me.side:
+        # Giants overhang walls, and must not be kept by an enemy's bulk from coming round to him.
+        return other.mass > 0 and can_see(world, me.position, other.position)
     return other.mass > 0
 
 
