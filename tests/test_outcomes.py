@@ -177,3 +177,12 @@ def test_a_giant_comes_round_a_wall_that_he_overhangs(radius):
     battle.spawn(UnitType("giant", radius=radius), "red", [(15.5, 0.5)])
     battle.spawn(UnitType("post", hp=10, damage=0, speed=0), "blue", [(7.5, 2.5)])
     assert battle.run().winner == "red"
+
+
+def test_a_hidden_crowd_causes_no_stalemate_while_a_tower_has_someone_in_view():
+    battle = Battle(Terrain.from_rows(["." * 30 + "#" + "." * 29] * 60))
+    battle.spawn(UnitType("tower", speed=0, reach=25), "red", [(28, 30)])
+    villager = UnitType("villager", hp=10, damage=0, radius=0.1)
+    battle.spawn(villager, "blue", formation("block", 400, (38, 30), spacing=0.4))
+    battle.spawn(villager, "blue", [(4, 30)])
+    assert battle.run().survivors["blue"] == 400

@@ -22,7 +22,7 @@ from fracas.engine.common.errands import begin_errand, drop_target, is_held_up
 from fracas.engine.common.ranks import claimant_rank, clearly_less, rank_to_beat
 from fracas.jit import helper
 from fracas.paths.lines import can_see
-from fracas.state.records import NONE, Claim, Order, Unit
+from fracas.state.records import NONE, Claim, Order, Outcome, Unit
 from fracas.state.world import World
 from fracas.vectors import dot, length
 
@@ -201,6 +201,9 @@ def _conclude(world: World, row: int, look: Look) -> None:
     resumed = unit.scanned > 0
     unfinished = look.effort <= 0 and look.best == NONE
     unit.scanned = look.covered if unfinished else 0
+    clock = world.clock
+    if unfinished and clock.busy_at < clock.tick - 1 and clock.outcome == Outcome.OPEN:
+        unit.look_at = clock.tick + 1  # A stalemate is near, and he may yet find someone.
     sees = look.nearest != NONE and not look.reach_only
     if unit.target != NONE or (unit.sees_quarry and (resumed or (unfinished and not sees))):
         return  # Part of a look is no reason to give up a quarry.
