@@ -186,3 +186,10 @@ def test_a_hidden_crowd_causes_no_stalemate_while_a_tower_has_someone_in_view():
     battle.spawn(villager, "blue", formation("block", 400, (38, 30), spacing=0.4))
     battle.spawn(villager, "blue", [(4, 30)])
     assert battle.run().survivors["blue"] == 400
+
+
+def test_a_catapult_goes_down_to_a_wide_lake_to_shoot_at_a_tower():
+    battle = Battle(Terrain.from_rows(["." * 60 + "~" * 60 + "." * 10] * 9))
+    battle.spawn(UnitType("catapult", reach=70, projectile_speed=30), "red", [(5, 4)])
+    battle.spawn(UnitType("tower", speed=0), "blue", [(122, 4)])
+    assert battle.run().winner == "red"

@@ -197,9 +197,11 @@ def _add_shore(world: World, leader: Unit, enemy: Unit) -> None:
     """Go down to the water if, should the enemy come down too, he could be struck across it."""
     ours, theirs = world.search.region, region_of(world, enemy.position)
     shore = nearest_in_region(world, ours, enemy.position, wall_margin(leader.radius))
-    far_shore = nearest_in_region(world, theirs, shore, wall_margin(enemy.radius))
+    far_shore = enemy.position
+    if enemy.speed:
+        far_shore = nearest_in_region(world, theirs, shore, wall_margin(enemy.radius))
     gap = length(far_shore - shore) - leader.radius - enemy.radius
-    if enemy.speed and reaches(leader, gap) and can_see(world, shore, far_shore):
+    if reaches(leader, gap) and can_see(world, shore, far_shore):
         search.add_goal(world, shore, enemy.id)
 
 
