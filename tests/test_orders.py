@@ -285,3 +285,16 @@ def test_a_heavy_unit_shoves_through_a_line_that_stops_a_light_one():
 
     assert progress(1) < 10
     assert progress(10) > 15
+
+
+def test_thousands_sent_to_their_own_places_beyond_a_wall_set_out_at_once_and_arrive():
+    walkable = np.ones((120, 200), bool)
+    walkable[30:90, 100] = False
+    battle = fracas.Battle(fracas.Terrain(walkable))
+    starts = fracas.formation("block", 2000, (50, 60), spacing=1.5)
+    ids, places = battle.spawn(SOLDIER, "red", starts), starts + np.array((100, 0))
+    battle.move(ids, places)
+    battle.step(60)
+    assert (distance(battle, ids, starts) > 0.5).mean() > 0.95
+    battle.step(3600)
+    assert np.median(distance(battle, ids, places)) < 1

@@ -111,11 +111,19 @@ def _shares_question(world: World, unit: Unit) -> bool:
     if _seeks(unit) and unit.side != leader.side:
         return False
     if unit.target == NONE and not _seeks(unit):
-        return unit.goal == leader.goal and not _is_cut_off(world, unit.position)
+        return _same_way(world, unit.goal, leader.goal) and not _is_cut_off(world, unit.position)
     same_weapon = unit.kind == leader.kind and unit.damage == leader.damage
     same_weapon = same_weapon and unit.reach == leader.reach and unit.accuracy == leader.accuracy
     able = unit.damage > world.search.toughest and unit.accuracy > 0
     return (same_weapon or able) and not _is_cut_off(world, unit.position)
+
+
+@helper
+def _same_way(world: World, goal: complex, other: complex) -> bool:
+    """One way serves all goals in a room, since within it every straight walk is free."""
+    if goal == other:
+        return True
+    return room_of(world, goal) == room_of(world, other) and not _is_cut_off(world, goal)
 
 
 @helper
