@@ -185,3 +185,16 @@ def test_a_crowd_behind_a_wall_does_not_hide_the_one_in_view():
     in_view = battle.spawn(POST, "blue", (5, 30))[0]
     battle.step(120)
     assert targets(battle, sniper) == [in_view]
+
+
+@pytest.mark.parametrize("team", ["red", "blue"])
+def test_a_nearer_attacker_whom_he_cannot_fight_does_not_hide_one_whom_he_can(team):
+    battle = Battle(Terrain.open(40, 20))
+    victim = battle.spawn(UnitType("blind", sight=0), "red", [(10, 10)])
+    battle.guard(victim, 30)
+    (near,) = battle.spawn(UnitType("rock", speed=0, damage=0, armor=99), team, [(10, 13)])
+    (far,) = battle.spawn(UnitType("tower", speed=0, reach=9, cooldown=0), "blue", [(18, 10)])
+    for _ in range(2):
+        battle.damage(victim, 1, by=near)
+        battle.step()
+    assert battle.units.target[battle.units.rows(victim)] == far

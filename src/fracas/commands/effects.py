@@ -11,7 +11,7 @@ from fracas.commands.placing import out_of_walls
 from fracas.commands.posts import Vectors
 from fracas.commands.selection import Ids, as_vectors, one_id, select, tamed
 from fracas.engine.common.errands import begin_errand, drop_target
-from fracas.engine.common.wounds import wound
+from fracas.engine.common.wounds import note_attacker, wound
 from fracas.engine.driver import run_ticks
 from fracas.jit import helper, kernel
 from fracas.paths.walls import slide
@@ -75,8 +75,8 @@ def _damage(world: World, ids: Ints, amounts: Floats, attacker: int) -> None:
         wound(world, victim, amounts[index], attacker, world.clock.tick + 1)
         if victim.hp <= 0:
             remove_row(world, row)
-        elif world.clock.retaliate and attacker != NONE:
-            victim.struck_by = attacker
+        elif world.clock.retaliate:
+            note_attacker(world, victim, attacker)
 
 
 @kernel

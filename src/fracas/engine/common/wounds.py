@@ -1,14 +1,19 @@
 """A hit landing, whether from a blade, an arrow or the game."""
 
+import math
+
 from fracas import grid
-from fracas.engine.common.arms import harm
+from fracas.engine.common.arms import can_hurt, gap_to, harm, leash_allows, reaches
 from fracas.jit import helper
 from fracas.paths.lines import can_see
-from fracas.state.records import Unit
+from fracas.paths.rooms import region_of
+from fracas.state.ids import row_of
+from fracas.state.records import NONE, Unit
 from fracas.state.world import World
 from fracas.vectors import length
 
 _CRUMB = 1e-9  # Of a blow. Ten blows of 0.1 leave less than this of 1, and must kill.
+_CUT_OFF = 1e6  # Added to a gap.
 
 
 @helper
@@ -27,6 +32,31 @@ def wound(world: World, victim: Unit, damage: float, attacker: int, tick: int) -
         death.tick, death.unit, death.killer = tick, victim.id, attacker
         death.team, death.kind, death.x, death.y = victim.team, victim.kind, hit.x, hit.y
         world.used.deaths += 1
+
+
+@helper
+def note_attacker(world: World, victim: Unit, attacker: int) -> None:
+    """Of all who have struck him since he last took notice, he will mind the easiest to get at."""
+    if _remoteness(world, victim, attacker) < _remoteness(world, victim, victim.struck_by):
+        victim.struck_by = attacker
+
+
+@helper
+def _remoteness(world: World, victim: Unit, attacker_id: int) -> float:
+    """Infinite for one whom he would not turn on anyway."""
+    row = row_of(world, attacker_id)
+    if row == NONE:
+        return math.inf
+    attacker = world.units[row]
+    if attacker.side == victim.side or not can_hurt(world, victim, attacker):
+        return math.inf
+    gap = gap_to(victim, attacker.position, attacker.radius)
+    if reaches(victim, gap):
+        return gap
+    if not leash_allows(victim, attacker):
+        return math.inf
+    joined = region_of(world, victim.position) == region_of(world, attacker.position)
+    return gap if joined else gap + _CUT_OFF
 
 
 @helper
