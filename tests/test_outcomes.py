@@ -193,3 +193,11 @@ def test_a_catapult_goes_down_to_a_wide_lake_to_shoot_at_a_tower():
     battle.spawn(UnitType("catapult", reach=70, projectile_speed=30), "red", [(5, 4)])
     battle.spawn(UnitType("tower", speed=0), "blue", [(122, 4)])
     assert battle.run().winner == "red"
+
+
+@pytest.mark.parametrize("sight", [1, 12])
+def test_a_corner_just_short_of_his_enemy_does_not_stop_him(sight):
+    battle = Battle(Terrain.from_rows(["....", "....", ".#..", "....", "....", "...."]))
+    battle.spawn(UnitType("soldier", sight=sight), "red", [(2, 5)])
+    battle.spawn(UnitType("post", hp=10, damage=0, speed=0), "blue", [(2, 2)])
+    assert battle.run().winner == "red"

@@ -11,7 +11,7 @@ from fracas.engine.stages.movement.contacts import Contacts, meet_neighbours, me
 from fracas.engine.stages.movement.sidesteps import free_step
 from fracas.jit import helper
 from fracas.paths.walls import along_walls, far_from_walls, slide, wall_margin
-from fracas.state.records import Unit
+from fracas.state.records import NONE, Order, Unit
 from fracas.state.world import World
 from fracas.vectors import length, resized, scaled
 
@@ -76,4 +76,5 @@ def _may_coast(world: World, unit: Unit, stride: float) -> bool:
 def _passes_walls(unit: Unit) -> bool:
     """Whether he is on a way that goes on. It was found for a point, so it may graze a corner."""
     loose = unit.fleeing or is_steered(unit)
-    return not loose and length(unit.aim - unit.position) > wall_margin(unit.radius)
+    hunts = unit.target != NONE or (unit.order == Order.SEEK and not unit.sees_quarry)
+    return not loose and (hunts or length(unit.aim - unit.position) > wall_margin(unit.radius))
