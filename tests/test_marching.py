@@ -178,3 +178,15 @@ def test_the_cave_is_fought_to_the_end_with_all_loot_on_the_floor():
     assert result.reason == "victory"
     assert len(drops) == 5 * (200 - len(battle.units))
     assert battle.terrain.walkable[drops["y"], drops["x"]].all()
+
+
+@pytest.mark.parametrize("speed", [0.3, 3])
+def test_a_small_scout_gets_through_any_rubble(speed):
+    for seed in range(150):
+        walkable = np.random.default_rng(seed).random((24, 24)) > 0.25
+        walkable[0, 0] = walkable[-1, -1] = True
+        battle = Battle(Terrain(walkable))
+        battle.spawn(UnitType("scout", speed=speed, radius=0.1), "red", [(0.5, 0.5)])
+        battle.spawn(UnitType("post", hp=10, damage=0, speed=0), "blue", [(23.5, 23.5)])
+        joined = np.isfinite(battle.terrain.distances((0, 0))[-1, -1])
+        assert battle.run().reason == ("victory" if joined else "stalemate")

@@ -35,15 +35,17 @@ def follow_waypoints(world: World, unit: Unit) -> float:
     for _ in range(_SHORTCUTS):
         if not is_kept(world, point.next):
             break
-        reached = length(point.point - unit.position) < _NOTCH
-        if not (reached or can_walk(world, unit.position, waypoint(world, point.next).point)):
+        ahead = waypoint(world, point.next)
+        clear = can_walk(world, unit.position, ahead.point)
+        if not (clear or _is_between(world, unit, point.point, ahead.point)):
             break
         if is_rounding(world, unit):
             # A fresh way would start from here, and so cut the corner.
             soonest = asking_tick(world, world.clock.tick + ticks(world, 2 * PERIOD), 1.0)
             unit.ask_at = max(unit.ask_at, soonest)
             break
-        unit.waypoint, point, in_view = point.next, waypoint(world, point.next), True
+        unit.waypoint = point.next if clear else unit.waypoint
+        point, in_view = ahead, True
     aim = _lane(unit, point) if is_rounding(world, unit) else point.point
     if aim == point.point or not can_walk(world, unit.position, aim):
         aim = point.point
@@ -52,8 +54,18 @@ def follow_waypoints(world: World, unit: Unit) -> float:
             return -1.0
     left = head_for(world, unit, aim, point.distance, Way.WAYPOINTS)
     if not unit.berth and length(unit.aim - aim) < _NOTCH and is_kept(world, point.next):
-        unit.aim = _last_in_view(world, unit, aim, waypoint(world, point.next).point)
+        corner = _last_in_view(world, unit, aim, waypoint(world, point.next).point)
+        if length(corner - unit.position) > _NOTCH:  # Or he would stand there for good.
+            unit.aim = corner
     return left
+
+
+@helper
+def _is_between(world: World, unit: Unit, start: complex, end: complex) -> bool:
+    """Whether he is all but on this leg of a way. It may graze a corner that hides its end."""
+    leg = end - start
+    share = clamp(dot(unit.position - start, leg) / max(dot(leg, leg), 1e-9), 0.0, 1.0)
+    return length(start + scaled(leg, share) - unit.position) < _NOTCH
 
 
 @helper
