@@ -190,3 +190,16 @@ def test_a_small_scout_gets_through_any_rubble(speed):
         battle.spawn(UnitType("post", hp=10, damage=0, speed=0), "blue", [(23.5, 23.5)])
         joined = np.isfinite(battle.terrain.distances((0, 0))[-1, -1])
         assert battle.run().reason == ("victory" if joined else "stalemate")
+
+
+@pytest.mark.parametrize(("speed", "tick_rate"), [(20, 30), (20, 10), (3, 1)])
+def test_one_with_long_strides_does_not_pace_to_and_fro_before_a_corner(speed, tick_rate):
+    for seed in range(300):
+        random = np.random.default_rng(seed)
+        terrain = Terrain(random.random((24, 24)) > 0.25)
+        start, end = random.choice(np.argwhere(terrain.walkable)[:, ::-1], 2)
+        if np.isfinite(terrain.distances(start)[end[1], end[0]]):
+            battle = Battle(terrain, tick_rate=tick_rate)
+            battle.move(battle.spawn(UnitType("rider", speed=speed), "red", [start]), end)
+            battle.step(120 * tick_rate)
+            assert np.linalg.norm(battle.units.position[0] - end) < 1

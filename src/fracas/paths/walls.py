@@ -62,15 +62,31 @@ def wall_offset(area: Map, point: complex, which: int) -> complex:
 
 @helper
 def along_walls(area: Map, position: complex, step: complex, radius: float) -> complex:
-    """A step that would run into a wall, turned along it at its full length."""
+    """A step that would run into a wall, turned along it. A short one keeps its full length."""
     for which in range(3):
         offset = wall_offset(area, position, which)
         if offset.real != math.inf:
             normal, room = resized(offset, 1.0), max(length(offset) - wall_margin(radius), 0.0)
             if dot(step, normal) > room:
+                slant = cross(normal, step)
                 aside = math.sqrt(max(dot(step, step) - room * room, 0.0))
-                step = normal * complex(room, math.copysign(aside, cross(normal, step)))
+                aside = min(aside, max(abs(slant), _STRIDE))  # Or he would overshoot the gap.
+                if which < 2 and 2 * abs(slant) < dot(step, normal):
+                    slant = _open_end(area, position, normal) or slant
+                step = normal * complex(room, math.copysign(aside, slant))
     return step
+
+
+@helper
+def _open_end(area: Map, point: complex, normal: complex) -> float:
+    """To one who faces a wall: 1 if it ends within half a tile on his right, -1 left, or 0."""
+    for hand in (1.0, -1.0):
+        beside = point + scaled(normal * 1j, hand / 2)
+        x, y = math.floor(beside.real), math.floor(beside.imag)
+        if is_walkable(area, x, y):
+            if is_walkable(area, x + round(normal.real), y + round(normal.imag)):
+                return hand
+    return 0.0
 
 
 @helper
