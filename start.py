@@ -13,7 +13,8 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 EXTRAS = {
-    "test": "[test,view,dask,rl]",
+    # PettingZoo refuses to be installed on Python 3.15, where its tests are skipped.
+    "test": "[test,view,dask,rl]" if sys.version_info < (3, 15) else "[test,view,dask]",
     "play": "[view]",
     "render": "[view]",
     "sweep": "[sweep]",

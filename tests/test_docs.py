@@ -17,6 +17,8 @@ def test_the_code_runs(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     blocks = re.findall(r"^```python\n(.*?)^```", page.read_text(encoding="utf-8"), re.S | re.M)
+    if any("fracas.env" in block for block in blocks):
+        pytest.importorskip("pettingzoo")
     exec(compile("\n".join(blocks), page.name, "exec"), {"__name__": "__main__"})
 
 

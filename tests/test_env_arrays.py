@@ -2,6 +2,9 @@
 
 import numpy as np
 import pytest
+
+pytest.importorskip("pettingzoo")
+
 from skirmishes import army, skirmish
 
 import fracas

@@ -105,6 +105,8 @@ def test_the_wheel_fights_the_same_battle(venv, checksum):
 
 @pytest.mark.parametrize("extra", USES)
 def test_an_extra_works_once_added(venv, extra):
+    if extra == "rl":
+        pytest.importorskip("pettingzoo")  # It lags behind new Pythons.
     venv.pip("install", f"{venv.wheel}[{extra}]")
     venv.run("python", *USES[extra])
 

@@ -16,7 +16,6 @@ import pytest
 
 import fracas
 from fracas import Battle, Replay, Scenario, Spiral, Terrain, UnitType, limits
-from fracas.env import ArrayEnv
 from fracas.sweep import sweep
 from fracas.view import picture, render
 
@@ -111,6 +110,10 @@ def army(count):
     return Scenario.load("hundred", {"map.size": [SIDE, SIDE], "armies.0.count": count})
 
 
+def env(scenario, **options):
+    return fracas.env.ArrayEnv(scenario, **options)
+
+
 # Each is what the refusal must say, and a call that is past the limit.
 PAST = {
     "open side": ("4,?096", lambda: Terrain.open(SIDE + 1, 1)),
@@ -160,9 +163,9 @@ PAST = {
     ),
     "sweep runs": ("runs", lambda: sweep("hundred", runs=limits.SWEEP_RUNS + 1)),
     "sweep workers": ("workers", lambda: sweep("hundred", workers=limits.SWEEP_WORKERS + 1)),
-    "allies": ("allies", lambda: ArrayEnv("hundred", allies=limits.OBSERVED_UNITS + 1)),
-    "tiles seen": ("radius", lambda: ArrayEnv("hundred", wall_radius=limits.OBSERVED_RADIUS + 1)),
-    "numbers seen": ("268,435,456", lambda: ArrayEnv(army(10**5), allies=1000)),
+    "allies seen": ("allies", lambda: env("hundred", allies=limits.OBSERVED_UNITS + 1)),
+    "tiles seen": ("radius", lambda: env("hundred", wall_radius=limits.OBSERVED_RADIUS + 1)),
+    "numbers seen": ("268,435,456", lambda: env(army(10**5), allies=1000)),
     "map bytes": ("67,108,864", lambda: Terrain.load(hollow("a.map", limits.MAP_FILE_BYTES + 1))),
     "map unpacked": ("536,870,912", lambda: layers(9)),
     "map tags": ("1,000,000", lambda: tiled("<a/>" * 10**7, wall_layers="a")),
@@ -216,6 +219,8 @@ def worker():
 
 @pytest.mark.parametrize("name", PAST)
 def test_past_a_limit_is_refused(worker, tmp_path, name):
+    if name.endswith(" seen"):
+        pytest.importorskip("pettingzoo")
     assert re.search(PAST[name][0], worker(name, False, tmp_path) or "")
 
 
