@@ -35,6 +35,8 @@ def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf
 
 def whole(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> int:
     """A whole number from `low` to `high`, both included."""
+    if type(value) is int and low <= value <= high:  # The usual case, in every step.
+        return value
     if not number(name, value, low, high).is_integer():
         raise ValueError(f"{name} must be a whole number, not {value}")
     return int(value)

@@ -145,7 +145,7 @@ class Battle(Changing):
         """An independent battle that goes on exactly as this one would, or with a new `seed`."""
         twin = object.__new__(type(self))
         twin._threads = self._threads
-        world = World(self._world.state(), like=self._world)
+        world = self._world.copy()
         if seed is not None:
             world.clock["seed"] = founding.key_for(seed)
         twin._adopt(world, copy.copy(self._roster), self._terrain, self._owed)

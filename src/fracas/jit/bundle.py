@@ -6,7 +6,8 @@ helper, which makes compiling slow. A jitclass cannot be cached, and a StructRef
 
 import ctypes
 import operator
-from typing import Any, ClassVar
+from collections.abc import Container, Mapping
+from typing import Any, ClassVar, Self
 
 import numba
 import numpy as np
@@ -25,6 +26,7 @@ from numba.extending import (
 
 _WORD = ir.IntType(64)
 _SLOT = 3  # Words per member: its address and up to two extents.
+_ALIGNMENT = 16  # Bytes, as NumPy gives an array of its own.
 
 
 class Bundle:
@@ -49,6 +51,7 @@ class Bundle:
         """Records start as zeros, and arrays empty."""
         table = (ctypes.c_uint64 * (_SLOT * len(self.LAYOUT)))()
         vars(self).update(self._EMPTY, _table=table, _address=ctypes.addressof(table))
+        vars(self)["_sizes"] = dict.fromkeys(self.LAYOUT, 0)  # In bytes.
         for name, (_, dtype, ndim) in self._MEMBERS.items():
             if not ndim:
                 setattr(self, name, np.zeros((), dtype))
@@ -59,10 +62,41 @@ class Bundle:
         if array.ndim != ndim:
             raise ValueError(f"{name} must have {ndim} dimensions, not {array.ndim}")
         self._table[slot : slot + 1 + ndim] = array.ctypes.data, *array.shape
+        self._sizes[name] = array.nbytes
         vars(self)[name] = array if ndim else array[()]
 
     def __getattr__(self, name: str) -> Any:
-        raise AttributeError(name)  # Declared so that type checkers allow any member.
+        """A clone's members become arrays only when Python first asks for them."""
+        if name not in self._MEMBERS:
+            raise AttributeError(name)
+        slot, dtype, ndim = self._MEMBERS[name]
+        address, *shape = self._table[slot : slot + 1 + ndim]
+        array = np.ndarray(shape, dtype, self._block, address - self._block_address)
+        return vars(self).setdefault(name, array if ndim else array[()])
+
+    def clone(self, shared: Container[str], rows: Mapping[str, int]) -> Self:
+        """A copy in one block of memory, which is several times quicker than an array a member.
+
+        Members that are `shared` are not copied. Of those in `rows`, only so many rows are.
+        """
+        twin, table = object.__new__(type(self)), type(self._table).from_buffer_copy(self._table)
+        members, sizes = vars(twin), self._sizes.copy()
+        room = sum(size + _ALIGNMENT for name, size in sizes.items() if name not in shared)
+        block = np.empty(room, np.uint8)
+        address = block.ctypes.data
+        members.update(_block=block, _block_address=address, _sizes=sizes)
+        members.update(_table=table, _address=ctypes.addressof(table))
+        for name, size in sizes.items():
+            if name in shared:
+                members[name] = getattr(self, name)
+                continue
+            slot, count = self._MEMBERS[name][0], rows.get(name)
+            if size and count != 0:
+                wanted = size if count is None else size // table[slot + 1] * count
+                ctypes.memmove(address, table[slot], wanted)
+            table[slot] = address
+            address += size + -size % _ALIGNMENT
+        return twin
 
 
 class _BundleType(types.Type):  # type: ignore[misc]

@@ -1,7 +1,7 @@
 """The one declaration of a battle's tables. Growing, copying, saving and hashing follow from it."""
 
 import hashlib
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -87,6 +87,8 @@ _FIXED_SHAPES = {
     "landings": (limits.LOOT_ROWS, 2),
     "spare": 1,
 }
+_SCRATCH = dict.fromkeys((_PER_UNIT.keys() | _FIXED_SHAPES.keys()) - FIXED.keys(), 0)
+_SURVEY = {"walkable", "room_at", "rooms", "doors"}  # Replaced and never changed, so copies share.
 
 
 class World(Bundle):
@@ -101,11 +103,8 @@ class World(Bundle):
     id_table: NDArray[Any]
     ids_noted: int
 
-    def __init__(self, state: Arrays, like: "World | None" = None) -> None:
-        """Build a world from copies of its lasting arrays. Those that are left out start empty.
-
-        `like` is a world on the same ground, whose survey is then not made again.
-        """
+    def __init__(self, state: Arrays) -> None:
+        """Build a world from copies of its lasting arrays. Those that are left out start empty."""
         super().__init__()
         for name, shape in _FIXED_SHAPES.items():
             setattr(
@@ -119,19 +118,23 @@ class World(Bundle):
             [-(-side // grid.DISTRICT) for side in self.ground.shape], np.int32
         )
         self.pile_at = np.zeros(self.ground.shape, np.int32)
-        if like is None:
-            self.clearance = np.empty_like(self.ground)
-            lines.measure_clearance(self.ground, self.clearance)
-            self.set_rooms(rooms.survey(self.ground))
-        else:
-            self.clearance = like.clearance.copy()
-            self.set_rooms({name: getattr(like, name) for name in ("room_at", "rooms", "doors")})
+        self.clearance = np.empty_like(self.ground)
+        lines.measure_clearance(self.ground, self.clearance)
+        self.set_rooms(rooms.survey(self.ground))
         self.reserve("units", len(state.get("units", ())) or 1)  # Which also makes the scratch.
+        for name in (*events.Events._fields, "projectiles"):  # Or each copy would grow its own.
+            self.reserve(name, 1)
         for name in TABLES.keys() & state.keys():
             self.append(name, state[name])
         self.label_of[self.table("labels")["room"]] = np.arange(self.used["labels"])
         if self.used["piles"]:
             self.set_piles(state["piles"])
+
+    def copy(self) -> Self:
+        in_use = dict(zip(TABLES, self.used.item(), strict=True))
+        twin = self.clone(_SURVEY, in_use | _SCRATCH)
+        twin.grid["fresh"] = twin.grid["dozing_allowed"] = False
+        return twin
 
     def state(self) -> Arrays:
         """Views of all that lasts from one tick to the next."""
