@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fracas.checks import Ints
+from fracas.checks import Floats, Ints
 from fracas.commands.selection import Ids, as_points, rows_of
 from fracas.jit import kernel
 from fracas.state.ids import row_of
@@ -23,6 +23,14 @@ _RECORD = np.dtype(
     + [("fleeing", "?")],
     align=True,
 )
+
+
+class _Bodies(NamedTuple):
+    """What nearly every frame reads. In a large army, one pass for all costs little over one."""
+
+    position: Floats
+    team: Ints
+    radius: Floats
 
 
 def column(read: Callable[[Any], Column]) -> "cached_property[Column]":
@@ -61,7 +69,9 @@ class Columns:
 
     def __repr__(self) -> str:
         names = [
-            name for name, value in vars(type(self)).items() if isinstance(value, cached_property)
+            name
+            for name, value in vars(type(self)).items()
+            if isinstance(value, cached_property) and not name.startswith("_")
         ]
         return f"<{type(self).__name__}: {len(self):,} rows of {', '.join(names)}>"
 
@@ -75,17 +85,36 @@ class Units(Columns):
 
     _TABLE = "units"
     id = field("id", "Counts up from 0 in order of spawning, and is never used again.", np.int64)
-    position = field("position", "(n, 2) tiles.")
     velocity = field("velocity", "(n, 2) tiles a second, over the last tick.")
     facing = field("facing", "(n, 2) unit vectors.")
-    team = field("team", "Index into `battle.teams`.", np.int64)
     side = field("side", "The same number for all who are allied.", np.int64)
     kind = field("kind", "Index into `battle.kinds`.", np.int64)
     hp = field("hp", "Health left.")
     max_hp = field("max_hp", "Full health.")
-    radius = field("radius", "Of the body.", np.float64)
     reach = field("reach", "From the edge of the body.", np.float64)
     speed = field("speed", "The most tiles a second.", np.float64)
+
+    @cached_property
+    def _bodies(self) -> _Bodies:
+        count = len(self)
+        bodies = _Bodies(np.empty((count, 2)), np.empty(count, np.int64), np.empty(count))
+        _fill_bodies(self._world, *bodies)
+        return bodies
+
+    @column
+    def position(self) -> Column:
+        """(n, 2) tiles."""
+        return self._bodies.position
+
+    @column
+    def team(self) -> Column:
+        """Index into `battle.teams`."""
+        return self._bodies.team
+
+    @column
+    def radius(self) -> Column:
+        """Of the body."""
+        return self._bodies.radius
 
     @column
     def target(self) -> Column:
@@ -114,7 +143,9 @@ class Units(Columns):
     @column
     def draw_position(self) -> Column:
         """(n, 2) positions for the frame that `battle.update` was last called for."""
-        return self.position - self.velocity * (self._lag / self._world.clock["tick_rate"])
+        positions = np.empty((len(self), 2))
+        _fill_draw_positions(self._world, self._lag, positions)
+        return positions
 
     @column
     def records(self) -> Column:
@@ -173,6 +204,23 @@ def states(units: Column) -> Column:
     state = (units["velocity"] != 0) * np.uint8(State.MOVING.value)
     state[units["engaged"]], state[units["fleeing"]] = State.FIGHTING.value, State.FLEEING.value
     return state
+
+
+@kernel
+def _fill_bodies(world: World, positions: Floats, teams: Ints, radii: Floats) -> None:
+    for row in range(len(teams)):
+        unit = world.units[row]
+        positions[row, 0], positions[row, 1] = unit.position.real, unit.position.imag
+        teams[row], radii[row] = unit.team, unit.radius
+
+
+@kernel
+def _fill_draw_positions(world: World, lag: float, positions: Floats) -> None:
+    seconds = lag / world.clock.tick_rate
+    for row in range(len(positions)):
+        unit = world.units[row]
+        positions[row, 0] = unit.position.real - unit.velocity.real * seconds
+        positions[row, 1] = unit.position.imag - unit.velocity.imag * seconds
 
 
 @kernel

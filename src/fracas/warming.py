@@ -10,7 +10,10 @@ from fracas.unit_type import UnitType
 
 
 def warm_up() -> None:
-    """Compile or load all of fracas now, say behind a loading screen. No later call compiles."""
+    """Compile or load the core now, say behind a loading screen. No later call to it compiles.
+
+    `fracas.view` and `fracas.env` each have a `warm_up` that does this and their own part too.
+    """
     terrain = Terrain.from_rows(["....#...", "........", "........"])
     terrain.distances((0, 0))
     scatter(terrain.walkable, (0, 0), 2000)
@@ -31,8 +34,9 @@ def warm_up() -> None:
     battle.nearest(red)
     battle.cells()
     battle.in_sight(1, len(battle.units.records))
+    battle.place(battle.units.id, battle.units.draw_position)
+    battle.place(battle.units.id, battle.units.position)
     battle.modify(red, speed=1)
-    battle.place(red, (1, 1))
     battle.push(red, (1, 0))
     battle.damage(blue[0], soldier.hp)
     battle.set_walkable((4, 0), True)

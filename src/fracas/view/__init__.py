@@ -11,6 +11,7 @@ os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # It would greet on st
 
 from fracas.view.films import render
 from fracas.view.pictures import Picture, picture
+from fracas.view.warming import warm_up
 from fracas.view.window import play
 
-__all__ = ["Picture", "picture", "play", "render"]
+__all__ = ["Picture", "picture", "play", "render", "warm_up"]

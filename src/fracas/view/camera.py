@@ -10,6 +10,7 @@ from fracas import Battle, checks, limits
 
 Points = NDArray[np.complex128]
 Box = tuple[float, float, float, float]  # Left, top, right and bottom, in tiles.
+Lens = tuple[float, complex]  # Pixels to a tile, and the pixel of the map's top left corner.
 Area = str | ArrayLike
 
 _SCALES = 0.01, 240.0  # The fewest and most pixels to a tile.
@@ -33,8 +34,13 @@ class Camera:
         scale = float(np.clip(min(size[0] / (right - left), size[1] / (bottom - top)), *_SCALES))
         return cls(size, complex(left + right, top + bottom) / 2, scale)
 
+    @property
+    def lens(self) -> Lens:
+        return float(self.scale), complex(*self.size) / 2 - self.centre * self.scale
+
     def to_pixels(self, tiles: Any) -> Any:
-        return tiles * self.scale + (complex(*self.size) / 2 - self.centre * self.scale)
+        scale, origin = self.lens
+        return tiles * scale + origin
 
     def to_tiles(self, pixels: Any) -> Any:
         return (pixels - complex(*self.size) / 2) / self.scale + self.centre

@@ -26,9 +26,9 @@ class Canvas:
         return np.frombuffer(packed, np.uint8).reshape(*self.pixels.shape, 3)
 
     def squares(self, at: Points, side: Any, colour: ArrayLike, opacity: float = 1.0) -> None:
-        sides = _column(side * self.camera.scale, at, np.float64)
-        colours = _column(colour, at, np.int64)
-        raster.squares(self.pixels, self.camera.to_pixels(at), sides, colours, opacity)
+        sides, colours = _column(side, at, np.float64), _column(colour, at, np.int64)
+        centres = _column(at, at, np.complex128)
+        raster.squares(self.pixels, self.camera.lens, centres, sides, colours, opacity)
 
     def lines(
         self, starts: Points, ends: Points, width: Any, colour: ArrayLike, opacity: float = 1.0
@@ -56,5 +56,7 @@ class Canvas:
 
 def _column(values: ArrayLike, like: Points, dtype: Any) -> NDArray[Any]:
     """Of one type whatever came in, so that each kernel compiles once."""
-    column = np.require(values, dtype, ["C", "W"])
-    return column if column.shape == like.shape else np.full(like.shape, values, dtype)
+    given = np.asarray(values, dtype, order="C")
+    column = given.view() if given.shape == like.shape else np.full(like.shape, given)
+    column.setflags(write=False)  # As a battle's columns are, which then need no copy.
+    return column

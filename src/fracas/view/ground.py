@@ -56,17 +56,14 @@ def _tile_numbers(places: NDArray[np.float64], side: int) -> Ints:
 @kernel
 def _paint(pixels: Pixels, tiles: NDArray[np.uint8], columns: Ints, rows: Ints) -> None:
     height, width = pixels.shape
+    above = -1, -1, -1, -1
     for y in range(height):
         here, edge, shade, foot = rows[0, y], rows[1, y], rows[2, y], rows[3, y]
-        if y and (here, edge, shade, foot) == (
-            rows[0, y - 1],
-            rows[1, y - 1],
-            rows[2, y - 1],
-            rows[3, y - 1],
-        ):
+        if (here, edge, shade, foot) == above:  # Most lines repeat the one above.
             for x in range(width):
                 pixels[y, x] = pixels[y - 1, x]
             continue
+        above = here, edge, shade, foot
         for x in range(width):
             tile, darkness = tiles[here, columns[0, x]], 0.0
             colour = _TILE_COLOURS[tile]

@@ -48,11 +48,9 @@ class Frame:
 
     def lagging(self, columns: Any) -> Points:
         at = as_points(columns.position)
-        return (
-            at - as_points(columns.velocity) * (self.lag / self.battle.tick_rate)
-            if self.lag
-            else at
-        )
+        if not self.lag:
+            return at
+        return at - as_points(columns.velocity) * (self.lag / self.battle.tick_rate)
 
     def by_kind(self, name: str) -> Floats:
         return np.array([getattr(kind, name) for kind in self.battle.kinds])
@@ -63,6 +61,8 @@ class Frame:
 
 def draw_corpses(frame: Frame) -> None:
     deaths = frame.traces.deaths
+    if not len(deaths):
+        return
     at, radius = places(deaths), frame.by_kind("radius")[deaths["kind"]]
     faded = np.array([mix(colours.FLOOR, colour, 0.26) for colour in frame.team_colours], np.int64)
     colour = faded[deaths["team"]] & colours.WHITE
@@ -81,6 +81,8 @@ def draw_corpses(frame: Frame) -> None:
 
 def draw_loot(frame: Frame) -> None:
     loot = frame.battle.loot
+    if not len(loot):
+        return
     # Each item has its own spot on a tile, so that one does not hide another.
     at = as_points(loot.position) + 0.2 * np.exp(loot.item * _GOLDEN_ANGLE)
     colour = colours.ITEMS[loot.item % len(colours.ITEMS)]
@@ -95,7 +97,7 @@ def draw_loot(frame: Frame) -> None:
 
 def draw_units(frame: Frame) -> None:
     units, at = frame.battle.units, frame.positions
-    colour = frame.team_colours[units.team]
+    colour = frame.team_colours.take(units.team)
     far = units.radius < _LEAST_FIGURE / frame.scale
     if far.all():  # Then the other columns of a huge army are never read.
         frame.canvas.squares(at, _SQUARE_SIDE * units.radius, colour)
@@ -105,23 +107,30 @@ def draw_units(frame: Frame) -> None:
     rows = rows[~far[rows]]
     rows = rows[np.argsort(units.id[rows])]  # Rows change places, and overlaps would flicker.
     close = rows[units.radius[rows] * frame.scale >= _LEAST_DETAIL]
-    shadows = at[close] + units.radius[close] * (0.16 + 0.24j)
-    frame.canvas.lines(
-        shadows, shadows, 1.9 * frame.scale * units.radius[close], colours.SHADOW, 0.35
-    )
+    _draw_shadows(frame, close)
+    _draw_figures(frame, rows)
+    _draw_health(frame, close[units.hp[close] < units.max_hp[close]])
 
+
+def _draw_shadows(frame: Frame, rows: Ints) -> None:
+    radius = frame.battle.units.radius[rows]
+    at = frame.positions[rows] + radius * (0.16 + 0.24j)
+    frame.canvas.lines(at, at, 1.9 * frame.scale * radius, colours.SHADOW, 0.35)
+
+
+def _draw_figures(frame: Frame, rows: Ints) -> None:
+    units = frame.battle.units
     kind, fleeing = units.kind[rows], units.state[rows] == State.FLEEING
     figure = np.array([figure_of(kind) for kind in frame.battle.kinds])[kind]
     frame.canvas.figures(
-        at[rows],
+        frame.positions[rows],
         units.radius[rows],
         figure=np.where(fleeing & (figure <= Figure.ARCHER), Figure.UNARMED, figure),
         facing=as_points(units.facing)[rows],
         lunge=_lunges(frame, rows),
-        main=colour[rows],
+        main=frame.team_colours[units.team[rows]],
         trim=colours.HELMETS[kind % len(colours.HELMETS)],
     )
-    _draw_health(frame, close[units.hp[close] < units.max_hp[close]])
 
 
 def _lunges(frame: Frame, rows: Ints) -> Floats:
@@ -146,6 +155,8 @@ def _draw_health(frame: Frame, rows: Ints) -> None:
 
 def draw_shots(frame: Frame) -> None:
     shots = frame.battle.projectiles
+    if not len(shots):
+        return
     at = frame.lagging(shots)
     rows = frame.in_view(at, _SHOT_RADIUS)
     frame.canvas.figures(

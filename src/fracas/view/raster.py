@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from fracas.checks import Floats
 from fracas.jit import helper, kernel
-from fracas.view.camera import Points
+from fracas.vectors import scaled
+from fracas.view.camera import Lens, Points
 from fracas.view.colours import SHADOW, Colours
 
 Pixels = NDArray[np.uint32]
@@ -59,15 +60,17 @@ def mix(under: int, over: int, share: float) -> int:
 
 @kernel
 def squares(
-    pixels: Pixels, centres: Points, sides: Floats, colours: Colours, opacity: float
+    pixels: Pixels, lens: Lens, centres: Points, sides: Floats, colours: Colours, opacity: float
 ) -> None:
-    """Whole pixels only, so that neighbours merge into one mass with no pattern in it."""
-    height, width = pixels.shape
+    """Whole pixels only, so that neighbours merge into one mass with no pattern in it.
+
+    Squares come by the hundred thousand, so they are given in tiles and turned into pixels here.
+    """
+    (height, width), (scale, origin) = pixels.shape, lens
     for index in range(len(centres)):
-        side = np.ceil(sides[index])
-        corner = centres[index] - complex(side - 1, side - 1) * 0.5
-        left, right = _span(corner.real, corner.real + side, width)
-        top, bottom = _span(corner.imag, corner.imag + side, height)
+        centre, side = scaled(centres[index], scale) + origin, math.ceil(sides[index] * scale)
+        left, right = _pixels_round(centre.real, side, width)
+        top, bottom = _pixels_round(centre.imag, side, height)
         colour = colours[index] | _OPAQUE
         if opacity == 1 and 0 < right - left <= 4:
             # Four stores, of which some may coincide, cost far less than a loop so short.
@@ -108,6 +111,13 @@ def figures(pixels: Pixels, sprites: Records, strokes: Records) -> None:
                     stroke.opacity,
                     stroke.solid,
                 )
+
+
+@helper
+def _pixels_round(middle: float, count: int, limit: int) -> tuple[Any, Any]:
+    """As `_span`, but in whole numbers, which are quicker to clip."""
+    first = math.floor(middle - (count - 1) / 2)
+    return np.uint64(min(max(first, 0), limit)), np.uint64(min(max(first + count, 0), limit))
 
 
 @helper
