@@ -6,23 +6,28 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pytest
 from mechanics import BESTIARY, divided
 
-EVERY_CALL = """
+WATCHED = """
 import pickle, sys
 import numpy as np
-import fracas
+import {module}
 from mechanics import everything, meddle
 from numba.core.dispatcher import Dispatcher
 
 def signatures():
     modules = [module for name, module in sys.modules.items() if name.startswith("fracas")]
     values = [value for module in modules for value in vars(module).values()]
-    return {value: len(value.signatures) for value in values if isinstance(value, Dispatcher)}
+    return {{value: len(value.signatures) for value in values if isinstance(value, Dispatcher)}}
 
-fracas.warm_up()
+{module}.warm_up()
 warm = signatures()
 assert all(warm.values()), [kernel for kernel, count in warm.items() if not count]
+{calls}
+assert signatures() == warm, signatures().items() - warm.items()
+"""
+CORE = """
 battle = everything(400, threads=2)
 replay = fracas.Replay(battle)
 battle.update(0.1)
@@ -50,14 +55,31 @@ for count in (5, 5000):
     fracas.scatter(np.ones((99, 99)), (50, 50), count, max_radius=40)
 for cap in (None, 1, 3):
     fracas.assign_targets(battle.units.position, battle.units.position[::2], cap, 9)
-assert signatures() == warm, signatures().items() - warm.items()
 """
+DRAWING = """
+battle = everything(400)
+for _ in range(6):
+    events = battle.step(30)
+    for area in ("map", (0, 0, 2000, 2000), (15, 15, 25, 25)):
+        overlays = "targets", "grid", "paths", "spiral"
+        fracas.view.picture(battle, area=area, events=events, overlays=overlays)
+"""
+LEARNING = """
+env = fracas.env.ArrayEnv("spears", ai_teams="blue", allies=0, max_steps=60)
+step = env.reset(1)
+for dtype in (np.int8, np.uint64) * 10:
+    step = env.step(np.where(step.masks[:, 9], 9, 1).astype(dtype))
+env.state()
+"""
+CALLS = {"fracas": CORE, "fracas.view": DRAWING, "fracas.env": LEARNING}
 
 
-def test_nothing_compiles_after_warming_up():
+@pytest.mark.parametrize(("module", "calls"), CALLS.items(), ids=CALLS)
+def test_nothing_compiles_after_warming_up(module, calls):
     """In a new process, where no other test has loaded a kernel."""
+    pytest.importorskip(module)
     paths = os.pathsep.join([str(Path(__file__).parent), *sys.path])
-    command = [sys.executable, "-c", EVERY_CALL]
+    command = [sys.executable, "-c", WATCHED.format(module=module, calls=calls)]
     subprocess.run(command, env=os.environ | {"PYTHONPATH": paths}, check=True)
 
 

@@ -11,5 +11,6 @@ from fracas.env.actions import Action
 from fracas.env.arrays import ArrayEnv, Step
 from fracas.env.parallel import ParallelEnv, parallel_env
 from fracas.env.rewards import Rewards
+from fracas.env.warming import warm_up
 
-__all__ = ["Action", "ArrayEnv", "ParallelEnv", "Rewards", "Step", "parallel_env"]
+__all__ = ["Action", "ArrayEnv", "ParallelEnv", "Rewards", "Step", "parallel_env", "warm_up"]

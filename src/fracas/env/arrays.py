@@ -69,6 +69,7 @@ class ArrayEnv:
             raise ValueError(f"rewards must be a fracas.env.Rewards, not {type(rewards).__name__}")
 
         self.ids, self.teams, self.agents = _enrol(self.scenario, ai_teams)
+        self._team_names = self.scenario.teams
         self.layout = observations.layout(self._allies, self._enemies, wall_radius)
         self.observation_size = self.layout.itemsize // 4
         self.action_count = ATTACK + self._enemies
@@ -82,7 +83,7 @@ class ArrayEnv:
         self._opening = self.scenario.start(threads=threads)  # A copy is quicker than a new start.
         self._books, count = self._open_books(wall_radius), len(self.ids)
         self._orders = self.ids.astype(float), np.empty((count, 2)), np.empty(count)
-        self._seeds: np.random.Generator | None = None
+        self._next_episode = self.scenario.seed, 0  # The last seed given, and the resets since.
         self._battle: Battle | None = None
         self._terrain: Terrain | None = None
         self._steps_left = 0
@@ -99,12 +100,10 @@ class ArrayEnv:
 
         If none was ever given, the first is the scenario's.
         """
-        if seed is None and self._seeds is not None:
-            self._battle = self._opening.copy(int(self._seeds.integers(2**62)))
-        else:
-            seed = self.scenario.seed if seed is None else seed
-            self._battle = self._opening.copy(seed)
-            self._seeds = np.random.default_rng(seed)
+        first, episode = self._next_episode if seed is None else (seed, 0)
+        # `copy` takes a seed of any size, so the episode's number can ride above the first seed.
+        self._battle = self._opening.copy(int(first) + (episode << 128) if episode else first)
+        self._next_episode = first, episode + 1
         self._steps_left = self._max_steps
         seen, masks, alive, _ = self._observe(self._battle)
         return Step(seen, masks, np.zeros(len(alive)), alive, False, False)
@@ -125,7 +124,7 @@ class ArrayEnv:
         # Agents who stand still make a stalemate, but are free to move again.
         decided = result is not None and result.reason != "stalemate"
         if result is not None and result.winners:
-            won = np.isin(self.scenario.teams, result.winners)[self.teams]
+            won = np.array([team in result.winners for team in self._team_names])[self.teams]
             rewards += self._rewards.victory * won * books.agents["alive"]
         if self._rewards.sharing:
             self._share(rewards)

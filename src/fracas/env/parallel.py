@@ -1,6 +1,6 @@
 """The PettingZoo face of the environment: dicts by agent, over the arrays."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import compress
 from operator import index
@@ -47,6 +47,8 @@ class ParallelEnv(pettingzoo.ParallelEnv):  # type: ignore[misc]
         self.agents: list[str] = []
         self._known = frozenset(arrays.agents)
         self._rows = np.arange(0)  # Of `agents`, in the arrays.
+        # False for each of `agents`. Copying a dict is far quicker than growing one key by key.
+        self._roll: dict[str, Any] = {}
 
     @cached_property
     def observation_spaces(self) -> dict[str, spaces.Box]:
@@ -74,6 +76,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):  # type: ignore[misc]
         """Begin an episode. There are no `options`."""
         step = self.arrays.reset(seed)
         self.agents, self._rows = list(self.arrays.agents), np.arange(len(step.alive))
+        self._roll = dict.fromkeys(self.agents, False)
         return self._views(step)
 
     def step(
@@ -83,13 +86,13 @@ class ParallelEnv(pettingzoo.ParallelEnv):  # type: ignore[misc]
         agents, rows = self.agents, self._rows
         step = self.arrays.step(self._as_array(actions))
         observations, infos = self._views(step)
-        rewards = dict(zip(agents, step.rewards[rows].tolist(), strict=True))
-        terminations = dict.fromkeys(agents, step.terminated)
-        truncations = dict.fromkeys(agents, step.truncated)
+        rewards = self._by_agent(step.rewards[rows].tolist())
+        terminations, truncations = self._for_all(step.terminated), self._for_all(step.truncated)
         alive = step.alive[rows]
         if np.count_nonzero(alive) < len(alive):
             for agent in compress(agents, (~alive).tolist()):
                 terminations[agent], truncations[agent] = True, False
+                del self._roll[agent]
             self.agents, self._rows = list(compress(agents, alive.tolist())), rows[alive]
         if step.terminated or step.truncated:
             self.agents, self._rows = [], rows[:0]
@@ -127,7 +130,12 @@ class ParallelEnv(pettingzoo.ParallelEnv):  # type: ignore[misc]
         seen, masks = step.observations, step.masks.view(np.int8)  # Gymnasium samples with int8.
         if len(self._rows) < len(seen):
             seen, masks = seen.take(self._rows, 0), masks.take(self._rows, 0)
-        infos = {
-            agent: {"action_mask": mask} for agent, mask in zip(self.agents, masks, strict=False)
-        }
-        return dict(zip(self.agents, seen, strict=False)), infos
+        return self._by_agent(seen), self._by_agent([{"action_mask": mask} for mask in masks])
+
+    def _by_agent(self, values: Iterable[Any]) -> dict[str, Any]:
+        by_agent = self._roll.copy()
+        by_agent.update(zip(self.agents, values, strict=True))
+        return by_agent
+
+    def _for_all(self, flag: bool) -> dict[str, bool]:
+        return dict.fromkeys(self.agents, True) if flag else self._roll.copy()
