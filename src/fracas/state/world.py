@@ -88,7 +88,7 @@ _FIXED_SHAPES = {
     "spare": 1,
 }
 _SCRATCH = dict.fromkeys((_PER_UNIT.keys() | _FIXED_SHAPES.keys()) - FIXED.keys(), 0)
-_SURVEY = {"walkable", "room_at", "rooms", "doors"}  # Replaced and never changed, so copies share.
+_SHARED = {"walkable", "room_at", "rooms", "doors", "ids_noted"}  # Replaced, and never changed.
 
 
 class World(Bundle):
@@ -132,7 +132,7 @@ class World(Bundle):
 
     def copy(self) -> Self:
         in_use = dict(zip(TABLES, self.used.item(), strict=True))
-        twin = self.clone(_SURVEY, in_use | _SCRATCH)
+        twin = self.clone(_SHARED, in_use | _SCRATCH)
         twin.grid["fresh"] = twin.grid["dozing_allowed"] = False
         return twin
 
