@@ -1,6 +1,5 @@
 """Questions about a battle. None of them changes it."""
 
-import math
 import reprlib
 from collections.abc import Iterable
 from typing import Any
@@ -8,14 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fracas import checks, grid, limits
+from fracas import checks, grid, limits, neighbours
 from fracas.checks import Flags, Floats, Ints
 from fracas.columns import states
 from fracas.commands.selection import Ids, one_id, rows_of
-from fracas.engine.common.arms import gap_to, reaches
 from fracas.engine.common.bodies import refresh_grid
-from fracas.jit import helper, kernel
-from fracas.paths.lines import can_see
+from fracas.jit import kernel
 from fracas.paths.search import is_kept, waypoint
 from fracas.state.records import NONE, Claim, Order, State, Way
 from fracas.state.roster import Roster
@@ -24,12 +21,7 @@ from fracas.unit_type import UnitType
 from fracas.vectors import length
 
 Kinds = UnitType | str | Iterable[UnitType | str]
-Search = tuple[int, bool, bool]  # The seeker's row, whether for allies, and whether by sight.
 
-_ROUNDING = 1e-3  # Keeps those at the very end of his reach within the search.
-_FEW = 64  # Units among whom it is quicker to try all than to ask the grid.
-_NEARBY = 40.0  # Tiles within which it pays to ask first whether any enemy is about.
-_FIRST_GUESS = 3.0  # Tiles within which the nearest are first sought.
 _ORDER_NAMES = {Order.SEEK: "advance", Order.STEER_PEACEFULLY: "steer"}
 
 
@@ -60,7 +52,7 @@ def nearest(world: World, ids: Ids, k: int, allies: bool, max_distance: float) -
     allies, limit = checks.flag("allies", allies), checks.number("max_distance", max_distance, 0)
     found = np.empty((len(rows), k), np.int64)
     if k:
-        _nearest(world, rows, allies, min(limit, float(limits.DISTANCE)), found, np.empty(k))
+        neighbours.nearest(world, rows, allies, min(limit, float(limits.DISTANCE)), found)
     return found
 
 
@@ -70,7 +62,7 @@ def in_sight(world: World, allies: int, enemies: int) -> Ints:
     allies = checks.whole("allies", allies, 0, most)
     width = allies + checks.whole("enemies", enemies, 0, most - allies)
     found = np.empty((count, width), np.int64)
-    _in_sight(world, allies, found, np.empty(width))
+    neighbours.in_sight(world, allies, found)
     return found
 
 
@@ -165,94 +157,3 @@ def _within(world: World, centre: complex, radius: float, not_side: int, found: 
             if body.side != not_side and length(body.position - centre) <= radius:
                 found[count], count = world.units[body.row].id, count + 1
     return count
-
-
-@kernel
-def _nearest(
-    world: World, rows: Ints, allies: bool, limit: float, found: Ints, distances: Floats
-) -> None:
-    refresh_grid(world)
-    for index in range(len(rows)):
-        _seek(world, (rows[index], allies, False), limit, found[index], distances)
-        for slot in range(len(distances)):
-            if found[index, slot] != NONE:
-                found[index, slot] = world.units[found[index, slot]].id
-
-
-@kernel
-def _in_sight(world: World, allies: int, found: Ints, distances: Floats) -> None:
-    refresh_grid(world)
-    for row in range(len(found)):
-        unit = world.units[row]
-        limit = max(unit.sight, unit.reach + unit.radius + world.grid.largest + _ROUNDING)
-        _seek(world, (row, True, True), limit, found[row, :allies], distances[:allies])
-        _seek(world, (row, False, True), limit, found[row, allies:], distances[allies:])
-
-
-@helper
-def _seek(world: World, search: Search, limit: float, rows: Ints, distances: Floats) -> None:
-    """Fill `rows` with the nearest, from ever wider rings."""
-    for slot in range(len(rows)):
-        rows[slot], distances[slot] = NONE, math.inf
-    row, allies, _ = search
-    if row == NONE or not len(rows):
-        return
-    if world.used.units <= _FEW:
-        _gather(world, search, (-1.0, limit), (0, world.used.units), rows, distances)
-        return
-    me = grid.body_of(world, row)
-    worth_asking = not allies and limit <= _NEARBY
-    if worth_asking and not grid.has_other_side_near(world, me.position, limit, me.side):
-        return
-    radius, inner = min(_FIRST_GUESS, limit), -1.0
-    while inner < min(limit, distances[-1]):
-        top, end = grid.strips_near(world, me.position, radius)
-        middle = int(me.position.imag * world.grid.strips_per_tile)
-        for turn in range(end - top):
-            strip = grid.outward(turn, middle, top, end)
-            run = grid.run_in_circle(world, strip, me.position, min(radius, distances[-1]))
-            _gather(world, search, (inner, radius), run, rows, distances)
-        inner, radius = radius, min(4 * radius, limit)
-
-
-@helper
-def _gather(
-    world: World,
-    search: Search,
-    ring: tuple[float, float],
-    run: tuple[int, int],
-    rows: Ints,
-    distances: Floats,
-) -> None:
-    """Merge those of a run of bodies who are in a ring round a unit into his sorted list."""
-    (row, allies, only_seen), (inner, outer), (place, last) = search, ring, run
-    me = grid.body_of(world, row)
-    while place < last:
-        body = world.bodies[place]
-        if (body.side == me.side) != allies:
-            place = body.next_side
-            continue
-        place, distance = place + 1, length(body.position - me.position)
-        wanted = inner < distance <= min(outer, distances[-1]) and body.row != row
-        if wanted and (not only_seen or _sees(world, world.units[row], body, distance)):
-            _insert(world, rows, distances, body.row, distance)
-
-
-@helper
-def _sees(world: World, unit: Any, body: Any, distance: float) -> bool:
-    near = distance <= unit.sight or reaches(unit, gap_to(unit, body.position, body.radius))
-    return near and can_see(world, unit.position, body.position)
-
-
-@helper
-def _insert(world: World, rows: Ints, distances: Floats, row: int, distance: float) -> None:
-    """Equals go by id."""
-    slot = len(rows)
-    while slot and distances[slot - 1] >= distance:
-        if distances[slot - 1] == distance and world.units[rows[slot - 1]].id < world.units[row].id:
-            break
-        slot -= 1
-        if slot + 1 < len(rows):
-            rows[slot + 1], distances[slot + 1] = rows[slot], distances[slot]
-    if slot < len(rows):
-        rows[slot], distances[slot] = row, distance

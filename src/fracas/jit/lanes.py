@@ -41,7 +41,7 @@ def larger(lanes: Lanes, other: Lanes | float) -> Lanes:
     return np.maximum(lanes, other)
 
 
-def below(lanes: Lanes, value: Lanes | float) -> int:
+def below(lanes: Lanes | float, value: Lanes | float) -> int:
     """The set of lanes that are less than `value`."""
     return int(_BITS[lanes < value].sum())
 
@@ -54,6 +54,11 @@ def equal(lanes: Lanes, value: Lanes | float) -> int:
 def blend(chosen: int, lanes: Lanes | float, others: Lanes | float) -> Lanes:
     """`lanes` in the chosen lanes, and `others` in the rest."""
     return np.where(_BITS & chosen, lanes, others)
+
+
+def shifted(lanes: Lanes) -> Lanes:
+    """Each lane holds what the one before it did, and the first what the last did."""
+    return np.roll(lanes, 1)
 
 
 def least(lanes: Lanes) -> float:
@@ -132,6 +137,11 @@ def _blend(builder: Any, chosen: Any, lanes: Any, others: Any) -> Any:
     return builder.select(builder.bitcast(bits, ir.VectorType(_FLAG, WIDTH)), lanes, others)
 
 
+def _shifted(builder: Any, lanes: Any) -> Any:
+    sources = ir.VectorType(_LANE, WIDTH)([(lane - 1) % WIDTH for lane in range(WIDTH)])
+    return builder.shuffle_vector(lanes, lanes, sources)
+
+
 def _reduce(operation: str, builder: Any, lanes: Any) -> Any:
     name = f"llvm.vector.reduce.{operation}.v{WIDTH}f64"
     reduce = get_or_insert_function(builder.module, ir.FunctionType(_DOUBLE, [_VECTOR]), name)
@@ -149,6 +159,7 @@ _teach(larger, _larger, _LANES, *_PAIRS)
 _teach(below, partial(_compare, "<"), _INT, *_PAIRS)
 _teach(equal, partial(_compare, "=="), _INT, *_PAIRS)
 _teach(blend, _blend, _LANES, *((_INT, *pair) for pair in _PAIRS))
+_teach(shifted, _shifted, _LANES, (_LANES,))
 _teach(least, partial(_reduce, "fmin"), _FLOAT, (_LANES,))
 _teach(greatest, partial(_reduce, "fmax"), _FLOAT, (_LANES,))
 _teach(first, lambda builder, chosen: builder.cttz(chosen, _FLAG(1)), _INT, (_INT,))
