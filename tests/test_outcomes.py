@@ -201,3 +201,23 @@ def test_a_corner_just_short_of_his_enemy_does_not_stop_him(sight):
     battle.spawn(UnitType("soldier", sight=sight), "red", [(2, 5)])
     battle.spawn(UnitType("post", hp=10, damage=0, speed=0), "blue", [(2, 2)])
     assert battle.run().winner == "red"
+
+
+@pytest.mark.parametrize("towers", [3, 9, 25])
+def test_a_soldier_goes_round_a_row_of_friendly_towers(towers):
+    battle = Battle(Terrain.open(60, 60))
+    battle.spawn(SOLDIER, "red", (10, 30.1))
+    row = formation("line", towers, (25, 30), spacing=0.8, width=towers)
+    battle.spawn(replace(VILLAGER, speed=0), "red", row)
+    battle.spawn(VILLAGER, "blue", (35, 30))
+    assert battle.run().winner == "red"
+
+
+def test_a_soldier_takes_the_far_gap_when_a_tower_plugs_the_near_one():
+    walkable = np.ones((40, 80), bool)
+    walkable[:, 40] = np.isin(np.arange(40), (10, 35))
+    battle = Battle(Terrain(walkable))
+    battle.spawn(SOLDIER, "red", (20, 8))
+    battle.spawn(replace(VILLAGER, speed=0, radius=0.5), "red", (40.5, 10.5))
+    battle.spawn(VILLAGER, "blue", (60, 5))
+    assert battle.run().winner == "red"

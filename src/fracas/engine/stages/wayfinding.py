@@ -12,7 +12,7 @@ from fracas.jit import helper
 from fracas.paths import search
 from fracas.paths.lines import can_see, in_the_open
 from fracas.paths.rooms import nearest_in_region, region_of, room_of
-from fracas.paths.walls import wall_margin
+from fracas.paths.walls import in_passage, wall_margin
 from fracas.state.records import NEVER, NONE, Order, Unit, Way
 from fracas.state.world import World
 from fracas.vectors import clamp, length
@@ -162,15 +162,18 @@ def _add_chokes(world: World, leader: Unit) -> None:
 
     The detour follows the army's size and not the queue's, which would leave and then return.
     """
-    friends = 0
+    detour = 0.0
     for row in range(world.used.units):
         unit = world.units[row]
         if unit.side == leader.side:
-            friends += 1
+            detour += _DETOUR_PER_FRIEND
+            if unit.solid and not unit.speed and in_passage(world, unit.position):
+                search.add_choke(world, unit.position)
+                detour = _LONGEST_DETOUR  # A tower plugs it for good.
             if (unit.target != NONE or unit.sees_quarry) and is_held_up(world, unit, _CHOKED_AFTER):
                 if not in_the_open(world, unit.position, _CHOKE_WIDTH / 2):
                     search.add_choke(world, unit.position)
-    world.search.toll = min(_DETOUR_PER_FRIEND * friends, _LONGEST_DETOUR)
+    world.search.toll = min(detour, _LONGEST_DETOUR)
 
 
 @helper

@@ -14,6 +14,7 @@ _FOLLOW = 0.6  # If he gains this much of his step by going along with the rest,
 _CREEP = 0.1  # For less he does not stir.
 _TURNS = 4  # Bodies that one sidestep can turn away from.
 _GENTLE, _WIDE = 0.2, -0.55  # Cosines of the sharpest turn in a queue, and in going round.
+_ABOUT_TURN = -0.99
 _SIDESTEP_PACE = 0.85
 # The most seconds before a blocked unit tries again: when he has just stopped, and long after.
 _PAUSE, _LONG_PAUSE = 0.4, 1.2
@@ -40,11 +41,9 @@ def free_step(world: World, unit: Unit, me: Body, wish: complex, contacts: Conta
     if contact.body == NONE or now - unit.step_at > ticks(world, _RESOLVE):
         unit.hand, unit.turned_at = _nearer_hand(world, unit, wish, contact.normal), now
     unit.step_at = now
-    patient = (now - unit.closed_at) // ticks(world, _PATIENCE) % 2 == 1
-    gentle = not unit.fleeing and (patient or contact.body == NONE)
     # Deep in a column on the march he keeps to his file, and spares everyone the shuffling.
     if not (unit.bearing and unit.way == Way.STRAIGHT and is_hemmed_in(world, me)):
-        aside = _turn_aside(contacts, wish, unit.hand, _GENTLE if gentle else _WIDE)
+        aside = _turn_aside(contacts, wish, unit.hand, _sharpest_turn(world, unit, contact.body))
         if aside:
             return scaled(aside, _SIDESTEP_PACE)
     if now - unit.turned_at > ticks(world, _RESOLVE):
@@ -58,6 +57,14 @@ def free_step(world: World, unit: Unit, me: Body, wish: complex, contacts: Conta
         now + 1 + int(fraction(luck(world, unit.id, Purpose.HAND)) * ticks(world, longest))
     )
     return 0j
+
+
+@helper
+def _sharpest_turn(world: World, unit: Unit, blocker: int) -> float:
+    if blocker != NONE and world.bodies[blocker].mass == math.inf:
+        return _ABOUT_TURN  # It is no use waiting for a tower to move.
+    patient = (world.clock.tick - unit.closed_at) // ticks(world, _PATIENCE) % 2 == 1
+    return _GENTLE if not unit.fleeing and (patient or blocker == NONE) else _WIDE
 
 
 @helper
