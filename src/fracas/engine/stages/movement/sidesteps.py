@@ -36,9 +36,12 @@ def free_step(world: World, unit: Unit, me: Body, wish: complex, contacts: Conta
             unit.look_at = 0
             return step
     gain, now = dot(step, wish) / dot(wish, wish), world.clock.tick
-    if gain >= _FOLLOW or is_steered(unit):
+    resolved = contact.body != NONE and now - unit.step_at <= ticks(world, _RESOLVE)
+    # Along a row of towers the easy way leads back to where he was stuck.
+    backslides = resolved and _is_tower(world, contact.body) and cross(wish, step) * unit.hand < 0
+    if (gain >= _FOLLOW and not backslides) or is_steered(unit):
         return step
-    if contact.body == NONE or now - unit.step_at > ticks(world, _RESOLVE):
+    if not resolved:
         unit.hand, unit.turned_at = _nearer_hand(world, unit, wish, contact.normal), now
     unit.step_at = now
     # Deep in a column on the march he keeps to his file, and spares everyone the shuffling.
@@ -60,8 +63,13 @@ def free_step(world: World, unit: Unit, me: Body, wish: complex, contacts: Conta
 
 
 @helper
+def _is_tower(world: World, blocker: int) -> bool:
+    return blocker != NONE and world.bodies[blocker].mass == math.inf
+
+
+@helper
 def _sharpest_turn(world: World, unit: Unit, blocker: int) -> float:
-    if blocker != NONE and world.bodies[blocker].mass == math.inf:
+    if _is_tower(world, blocker):
         return _ABOUT_TURN  # It is no use waiting for a tower to move.
     patient = (world.clock.tick - unit.closed_at) // ticks(world, _PATIENCE) % 2 == 1
     return _GENTLE if not unit.fleeing and (patient or blocker == NONE) else _WIDE

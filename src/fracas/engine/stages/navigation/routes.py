@@ -21,7 +21,7 @@ _BERTH_GAIN, _BERTH_LOSS = 2.0, 0.05  # Tiles for each plan that he makes in a j
 _LANE_CHANGE = 5  # Once in this many plans.
 _NOTCH = 0.25  # Tiles that count as having come nearer.
 _SETBACK = 3.0  # Tiles. If the walk grows by this much it is a new one, and is measured afresh.
-_STRIDE_FORWARD = 0.15  # Of the walk left. Less is just shuffling in a queue, and no headway.
+_QUEUE_MEMORY = 3.0  # Seconds since he was last blocked.
 _REGAIN = 15.0  # Seconds: half the wait for a stalemate, in which he must beat his record.
 
 
@@ -137,9 +137,11 @@ def _measure_headway(world: World, unit: Unit, left: float) -> None:
         unit.nearest, unit.closed_at = left, world.clock.tick
     elif left > unit.nearest + _SETBACK:
         unit.nearest = left
-    beats_record = left < unit.record - clamp(
-        _STRIDE_FORWARD * left, notch, _REGAIN * unit.speed / 3
+    # Shuffling to the front of a queue that itself goes nowhere is no headway.
+    queues = unit.berth > _BERTH_GAIN and unit.step_at > world.clock.tick - ticks(
+        world, _QUEUE_MEMORY
     )
+    beats_record = left < unit.record - notch and not queues
     if beats_record or (world.clock.in_flux and left > unit.record + _REGAIN * unit.speed):
         unit.record = left
     note_work(world, False, beats_record)
