@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from mechanics import POST, SOLDIER, TOUGH, block, field, read, wall_with_gaps
 from shared_files import shared
 
-from fracas import Battle, Scenario, State, Terrain, formation
+from fracas import Battle, Scenario, State, Terrain, UnitType, formation
 
 
 def places(battle, ids):

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from mechanics import POST, SOLDIER, TOUGH, block, field, read, wall_with_gaps
 
-from fracas import Battle, State, Terrain, assign_targets, formation
+from fracas import Battle, State, Terrain, UnitType, assign_targets, formation
 
 SNIPER = replace(TOUGH, speed=0, reach=50)
 
