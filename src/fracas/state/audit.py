@@ -43,6 +43,7 @@ def audit_arrays(arrays: Arrays, roster: Roster) -> None:
     ]
     _require((ground & WALKABLE).all(), "a unit is inside a wall")
     _require(_distinct(units["id"]), "two units share an id")
+    _require((units["target"][units["engaged"]] != NONE).all(), "a unit is engaged with nobody")
     cleaves = ((units["splash"] > 0) & (units["projectile_speed"] == 0)).any()
     _require(arrays["clock"]["has_cleavers"] or not cleaves, "a melee splash is not announced")
     _require((units["side"] == arrays["teams"]["side"][units["team"]]).all(), "a side is wrong")
