@@ -31,7 +31,8 @@ def write_mp4(path: Path, frames: Iterable[Rgb], size: tuple[int, int], fps: int
     options = {"crf": "21", "preset": "veryfast", "maxrate": most, "bufsize": most}
     with av.open(str(path), "w", options={"movflags": "faststart"}) as file:
         stream = file.add_stream("libx264", fps, options)
-        (stream.width, stream.height), stream.pix_fmt = size, "yuv420p"
+        codec = stream.codec_context
+        (codec.width, codec.height), codec.pix_fmt = size, "yuv420p"
         _encode(file, stream, map(_video_frame, frames))
 
 
@@ -56,7 +57,8 @@ def write_gif(path: Path, frames: Iterable[Rgb], samples: list[Rgb], fps: int) -
 
     with av.open(str(path), "w") as file:
         stream: Any = file.add_stream("gif", fps)
-        (stream.height, stream.width), stream.pix_fmt = samples[0].shape[:2], "pal8"
+        codec = stream.codec_context
+        (codec.height, codec.width), codec.pix_fmt = samples[0].shape[:2], "pal8"
         _encode(file, stream, in_palette())
 
 
