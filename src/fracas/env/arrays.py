@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fracas import Battle, Scenario, Terrain, checks, limits
+from fracas import Battle, Events, Result, Scenario, Terrain, checks, limits
 from fracas.checks import Flags, Floats, Ints
 from fracas.env import observations
 from fracas.env.actions import ATTACK, decode
@@ -82,6 +82,7 @@ class ArrayEnv:
             )
         self._opening = self.scenario.start(threads=threads)  # A copy is quicker than a new start.
         self._books, count = self._open_books(wall_radius), len(self.ids)
+        # The arguments of `battle.direct`, already as the floats that it would turn them into.
         self._orders = self.ids.astype(float), np.empty((count, 2)), np.empty(count)
         self._next_episode = self.scenario.seed, 0  # The last seed given, and the resets since.
         self._battle: Battle | None = None
@@ -110,24 +111,17 @@ class ArrayEnv:
 
     def step(self, actions: ArrayLike) -> Step:
         """Give each agent his action, and run the ticks. A masked action counts as standing."""
-        battle, books, count = self.battle, self._books, len(self.ids)
+        battle = self.battle
         if not self._steps_left:
             raise RuntimeError("the episode is over: call reset first")
-        if battle.units.records is not self._units:
+        if battle.units.records is not self._observed:  # Any change makes the columns anew.
             self._note_meddling(battle.units.records)
         self._give_orders(battle, actions)
         events = battle.step(self.ticks_per_step)
-        rewards = np.zeros(count)
-        if len(events.hits):
-            pay(books, events.hits, events.deaths, rewards)
         result = battle.result
+        rewards = self._rewards_for(events, result)
         # Agents who stand still make a stalemate, but are free to move again.
         decided = result is not None and result.reason != "stalemate"
-        if result is not None and result.winners:
-            won = np.array([team in result.winners for team in self._team_names])[self.teams]
-            rewards += self._rewards.victory * won * books.agents["alive"]
-        if self._rewards.sharing:
-            self._share(rewards)
         seen, masks, alive, living = self._observe(battle)
         terminated = decided or not living
         self._steps_left = 0 if terminated else self._steps_left - 1
@@ -189,11 +183,11 @@ class ArrayEnv:
         if battle.terrain is not self._terrain:
             self._terrain = battle.terrain
             books.tiles = observations.tiles_of(battle.terrain, int(books.setup["margin"]))
-        self._units: Records = battle.units.records
+        self._observed: Records = battle.units.records
         seen = np.empty((count, self.observation_size), np.float32)
         masks, alive = np.empty((count, self.action_count), bool), np.empty(count, bool)
         others = battle.in_sight(self._allies, self._enemies)
-        return seen, masks, alive, observe(books, self._units, others, seen, masks, alive)
+        return seen, masks, alive, observe(books, self._observed, others, seen, masks, alive)
 
     def _note_meddling(self, units: Records) -> None:
         """The caller has changed the battle, and may have spawned or healed."""
@@ -202,6 +196,17 @@ class ArrayEnv:
         accounts["max_hp"][ids], accounts["side"][ids] = units["max_hp"], units["side"]
         # Health that the caller took is still to be paid for: its hits come with the next step.
         accounts["hp"][ids] = np.maximum(accounts["hp"][ids], units["hp"])
+
+    def _rewards_for(self, events: Events, result: Result | None) -> Floats:
+        rewards = np.zeros(len(self.ids))
+        if len(events.hits):
+            pay(self._books, events.hits, events.deaths, rewards)
+        if result is not None and result.winners:
+            won = np.array([team in result.winners for team in self._team_names])[self.teams]
+            rewards += self._rewards.victory * won * self._books.agents["alive"]
+        if self._rewards.sharing:
+            self._share(rewards)
+        return rewards
 
     def _share(self, rewards: Floats) -> None:
         alive = self._books.agents["alive"]

@@ -77,7 +77,8 @@ class Bundle:
     def clone(self, shared: Container[str], rows: Mapping[str, int]) -> Self:
         """A copy in one block of memory, which is several times quicker than an array a member.
 
-        Members that are `shared` are not copied. Of those in `rows`, only so many rows are.
+        Members that are `shared` are not copied, and any plain number must be among them. Of those
+        in `rows`, only so many rows are copied.
         """
         twin, table = object.__new__(type(self)), type(self._table).from_buffer_copy(self._table)
         members, sizes = vars(twin), self._sizes.copy()

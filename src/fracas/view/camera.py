@@ -18,7 +18,8 @@ _MARGIN = 2.5  # Tiles round the armies.
 _CAPTION_ROOM = 1.15  # Keeps the armies from under the text along the top and bottom.
 
 
-def as_points(pairs: ArrayLike) -> Points:
+def as_complex(pairs: ArrayLike) -> Points:
+    """From (x, y) pairs, with no copy if they are already contiguous floats."""
     return np.ascontiguousarray(pairs, np.float64).reshape(-1, 2).view(np.complex128)[:, 0]
 
 

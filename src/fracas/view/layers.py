@@ -10,7 +10,7 @@ from fracas import Battle, State
 from fracas.checks import Floats, Ints
 from fracas.view import colours
 from fracas.view.art import Figure, figure_of
-from fracas.view.camera import Points, as_points
+from fracas.view.camera import Points, as_complex
 from fracas.view.canvas import Canvas
 from fracas.view.raster import mix
 from fracas.view.traces import SPARK_SECONDS, Traces, places
@@ -47,10 +47,10 @@ class Frame:
         return self.lagging(self.battle.units)
 
     def lagging(self, columns: Any) -> Points:
-        at = as_points(columns.position)
+        at = as_complex(columns.position)
         if not self.lag:
             return at
-        return at - as_points(columns.velocity) * (self.lag / self.battle.tick_rate)
+        return at - as_complex(columns.velocity) * (self.lag / self.battle.tick_rate)
 
     def by_kind(self, name: str) -> Floats:
         return np.array([getattr(kind, name) for kind in self.battle.kinds])
@@ -84,7 +84,7 @@ def draw_loot(frame: Frame) -> None:
     if not len(loot):
         return
     # Each item has its own spot on a tile, so that one does not hide another.
-    at = as_points(loot.position) + 0.2 * np.exp(loot.item * _GOLDEN_ANGLE)
+    at = as_complex(loot.position) + 0.2 * np.exp(loot.item * _GOLDEN_ANGLE)
     colour = colours.ITEMS[loot.item % len(colours.ITEMS)]
     if _LOOT_RADIUS * frame.scale < _LEAST_FIGURE:
         opacity = min(0.1 + 0.04 * frame.scale, 0.6)
@@ -126,7 +126,7 @@ def _draw_figures(frame: Frame, rows: Ints) -> None:
         frame.positions[rows],
         units.radius[rows],
         figure=np.where(fleeing & (figure <= Figure.ARCHER), Figure.UNARMED, figure),
-        facing=as_points(units.facing)[rows],
+        facing=as_complex(units.facing)[rows],
         lunge=_lunges(frame, rows),
         main=frame.team_colours[units.team[rows]],
         trim=colours.HELMETS[kind % len(colours.HELMETS)],
@@ -163,7 +163,7 @@ def draw_shots(frame: Frame) -> None:
         at[rows],
         max(_SHOT_RADIUS, 1.5 / frame.scale),
         figure=np.where(frame.by_kind("splash")[shots.kind[rows]], Figure.STONE, Figure.ARROW),
-        facing=np.exp(1j * np.angle(as_points(shots.velocity)[rows])),
+        facing=np.exp(1j * np.angle(as_complex(shots.velocity)[rows])),
         main=frame.team_colours[shots.team[rows]],
     )
 

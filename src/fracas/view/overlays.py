@@ -8,7 +8,7 @@ import numpy as np
 from fracas import Spiral
 from fracas.checks import Ints
 from fracas.view import colours
-from fracas.view.camera import as_points
+from fracas.view.camera import as_complex
 from fracas.view.layers import Frame
 from fracas.view.traces import places
 
@@ -24,7 +24,7 @@ def draw_targets(frame: Frame) -> None:
 
 
 def draw_grid(frame: Frame) -> None:
-    corners = as_points(frame.battle.cells()).reshape(-1, 2)
+    corners = as_complex(frame.battle.cells()).reshape(-1, 2)
     diagonals = abs(corners[:, 1] - corners[:, 0])
     first, last = corners[frame.canvas.camera.sees(corners[:, 0], diagonals)].T
     top_right, bottom_left = last.real + 1j * first.imag, first.real + 1j * last.imag
@@ -46,7 +46,7 @@ def draw_spiral(frame: Frame) -> None:
         return
     taken, origin = places(traces.drop) + (0.5 + 0.5j), traces.dropped_at
     square = Spiral((origin.real, origin.imag)).take((2 * rules.loot_radius + 1) ** 2)
-    tiles = as_points(square + 0.5)
+    tiles = as_complex(square + 0.5)
     batches = np.flatnonzero(np.isin(tiles, taken)).max(initial=0) // rules.loot_batch + 1
     tiles = tiles[: batches * rules.loot_batch]
     colour = np.where(
@@ -86,8 +86,8 @@ OVERLAYS: dict[str, Callable[[Frame], None]] = {
 
 def checked_overlays(names: str | Iterable[str]) -> set[str]:
     chosen = set(names) if isinstance(names, Iterable) and not isinstance(names, str) else {names}
-    for name in chosen - OVERLAYS.keys():
-        raise ValueError(f"overlays must be among {', '.join(OVERLAYS)}, not {name!r}")
+    if unknown := chosen - OVERLAYS.keys():
+        raise ValueError(f"overlays must be among {', '.join(OVERLAYS)}, not {unknown.pop()!r}")
     return chosen
 
 
@@ -100,7 +100,7 @@ def _some(frame: Frame, rows: Ints, most: int) -> Ints:
 
 
 def _draw_path(frame: Frame, row: int, colour: int, opacity: float) -> None:
-    waypoints = as_points(frame.battle.explain(frame.battle.units.id[row])["path"])
+    waypoints = as_complex(frame.battle.explain(frame.battle.units.id[row])["path"])
     frame.canvas.path(np.append(frame.positions[row], waypoints), 1.5, colour, opacity)
     frame.canvas.lines(waypoints, waypoints, 4.0, colour, opacity)
 

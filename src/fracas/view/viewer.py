@@ -7,7 +7,7 @@ import pygame
 
 from fracas.checks import Ints
 from fracas.view import colours, panels
-from fracas.view.camera import Camera, as_points, box_of
+from fracas.view.camera import Camera, as_complex, box_of
 from fracas.view.overlays import draw_selection
 from fracas.view.playback import Playback, Source
 from fracas.view.renderer import Renderer
@@ -85,7 +85,7 @@ class Viewer:
     def select_between(self, corner: complex, opposite: complex) -> None:
         """Of those in the box, the team that has the most."""
         units, half = self.battle.units, (opposite - corner) / 2
-        offset = as_points(units.position) - (corner + half)
+        offset = as_complex(units.position) - (corner + half)
         inside = (abs(offset.real) <= abs(half.real)) & (abs(offset.imag) <= abs(half.imag))
         team = np.bincount(units.team[inside], minlength=1).argmax()
         self.selected = units.id[inside & (units.team == team)]
@@ -117,7 +117,7 @@ class Viewer:
 
     def _row_at(self, point: complex) -> Ints:
         """One row, or none."""
-        gaps = abs(as_points(self.battle.units.position) - point) - self.battle.units.radius
+        gaps = abs(as_complex(self.battle.units.position) - point) - self.battle.units.radius
         near = np.flatnonzero(gaps < _CLICK_SLACK / self.renderer.camera.scale)
         return near[np.argsort(gaps[near])[:1]]
 
