@@ -15,6 +15,7 @@ PACKAGE = Path(fracas.__file__).parent
 MODULES = {
     "toy/__init__.py": "",
     "toy/constants.py": "BASE = 100",
+    "toy/unused.py": "OTHER = 1",
     "toy/callee.py": """
 from fracas.jit import helper
 from fracas.toy import (
@@ -63,7 +64,7 @@ def edit(file, old, new):
 
 def test_only_an_edit_to_what_a_kernel_uses_compiles_it_again(package):
     assert run(package) == "101 compiled"
-    edit(package / "battle.py", "Battle", "Fight")
+    edit(package / "toy/unused.py", "1", "2")
     assert run(package) == "101 loaded"
     edit(package / "toy/callee.py", "+", "-")
     assert run(package) == "99 compiled"
