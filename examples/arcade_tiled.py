@@ -7,6 +7,7 @@ import arcade
 import fracas
 
 MAP = Path(__file__).with_name("ford.tmx")
+SOLDIER = fracas.UnitType("soldier")
 COLOURS = {"red": arcade.color.CORAL, "blue": arcade.color.SKY_BLUE}
 
 
@@ -20,9 +21,7 @@ class Game(arcade.Window):
         for team, colour in COLOURS.items():
             camp = terrain.places[f"{team} camp"]
             places = fracas.formation("block", 36, camp)
-            for unit in self.battle.spawn(
-                fracas.UnitType("soldier"), team, places, reachable_from=camp
-            ):
+            for unit in self.battle.spawn(SOLDIER, team, places, reachable_from=camp):
                 self.by_id[unit] = arcade.SpriteCircle(12, colour)
                 self.soldiers.append(self.by_id[unit])
 

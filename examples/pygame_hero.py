@@ -39,6 +39,7 @@ def animation(battle, row):
 
 def main():
     screen, clock = pygame.display.set_mode((40 * TILE, 25 * TILE)), pygame.time.Clock()
+    pygame.display.set_caption("Arrows move the hero, and Space knocks enemies back")
     ground = pygame.Surface(screen.get_size())
     ground.fill("darkslategray")
     sheets = {
@@ -72,13 +73,11 @@ def main():
         screen.blit(ground, (0, 0))
         for row, position in enumerate(units.draw_position * TILE):
             name, phase = animation(battle, row)
-            frames = sheets["gold" if units.id[row] == hero else battle.teams[units.team[row]]][
-                name
-            ]
+            colour = "gold" if units.id[row] == hero else battle.teams[units.team[row]]
+            frames = sheets[colour][name]
+            frame = frames[int(phase * len(frames)) % len(frames)]
             degrees = pygame.Vector2(*units.facing[row]).angle_to((1, 0))
-            image = pygame.transform.rotate(
-                frames[int(phase % 1 * len(frames)) % len(frames)], degrees
-            )
+            image = pygame.transform.rotate(frame, degrees)
             screen.blit(image, image.get_rect(center=position.tolist()))
         for hit in events.hits:
             pygame.draw.circle(screen, "white", (hit["x"] * TILE, hit["y"] * TILE), 6)

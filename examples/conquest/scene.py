@@ -39,9 +39,9 @@ class Scene(ABC):
         self.battle.steer(HERO, way * KINDS["hero"].speed)
         return self.battle.update(dt)
 
+    @abstractmethod
     def draw(self, screen: pygame.Surface) -> None:
-        screen.blit(self.ground)
-        art.battle(screen, self.battle)
+        """Paint the map and all who are on it."""
 
     @property
     def hero(self) -> Point | None:

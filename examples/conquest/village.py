@@ -77,9 +77,10 @@ class Village(Scene):
             health[:] = [KINDS[name].hp] * len(health)
 
     def draw(self, screen: pygame.Surface) -> None:
-        super().draw(screen)
+        screen.blit(self.ground)
         for id, villager in VILLAGERS.items():
             art.label(screen, villager.trade.title(), self.map.places[id] + (0, 0.8))
+        art.battle(screen, self.battle)
         if speaker := self.speaker():
             villager = VILLAGERS[speaker]
             town = next(name for name in TOWNS if name not in self.campaign.taken)
