@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from mechanics import SOLDIER, block, field, wall_with_gaps
 
-from fracas import Battle, Terrain, UnitType, formation
+from fracas import Battle, State, Terrain, UnitType, formation
 
 VILLAGER = UnitType("villager", damage=0)
 LONGBOW = UnitType("longbow", reach=10, projectile_speed=20)
@@ -221,3 +221,9 @@ def test_a_soldier_takes_the_far_gap_when_a_tower_plugs_the_near_one():
     battle.spawn(replace(VILLAGER, speed=0, radius=0.5), "red", (40.5, 10.5))
     battle.spawn(VILLAGER, "blue", (60, 5))
     assert battle.run().winner == "red"
+
+
+def test_a_winner_is_no_longer_fighting():
+    battle = duel(SOLDIER)
+    assert battle.run().reason == "victory"
+    assert battle.units.state.tolist() == [State.IDLE]

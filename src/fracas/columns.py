@@ -126,7 +126,7 @@ class Units(Columns):
     @column
     def state(self) -> Column:
         """Values of `fracas.State`."""
-        return states(self._rows)
+        return states(self._rows, self.target)
 
     @column
     def cooldown(self) -> Column:
@@ -200,9 +200,10 @@ class Projectiles(Columns):
         return self.position + (as_points(self._rows["previous"]) - self.position) * self._lag
 
 
-def states(units: Column) -> Column:
+def states(units: Column, living_targets: Column) -> Column:
     state = (units["velocity"] != 0) * np.uint8(State.MOVING.value)
-    state[units["engaged"]], state[units["fleeing"]] = State.FIGHTING.value, State.FLEEING.value
+    state[units["engaged"] & (living_targets != NONE)] = State.FIGHTING.value
+    state[units["fleeing"]] = State.FLEEING.value
     return state
 
 

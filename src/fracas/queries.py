@@ -83,7 +83,7 @@ def explain(world: World, roster: Roster, unit_id: int) -> dict[str, Any]:
         "position": _pair(unit["position"]),
         "hp": float(unit["hp"]),
         "fear": float(unit["fear"]),
-        "state": State(states(units[row : row + 1])[0]).name.lower(),
+        "state": State(states(units[row : row + 1], np.array([target]))[0]).name.lower(),
         "order": _ORDER_NAMES.get(order, order.name.lower()),
         "post": _pair(unit["post"]) if has_post else None,
         "target": target,
