@@ -253,3 +253,15 @@ def test_picking_up_takes_exactly_the_tiles_in_the_circle():
         left = loot.count[~inside].sum()
         assert battle.pick_up(point, radius) == expected
         assert battle.loot.count.sum() == left
+
+
+def test_a_routed_army_does_not_rally_while_the_victor_goes_on_playing():
+    battle = field()
+    levy = block(battle, replace(SOLDIER, morale=1), "blue", 4, (20, 20))
+    tower = battle.spawn(DUMMY, "red", (25, 20))
+    battle.damage(levy[1:], 100)
+    assert battle.run().winner == "red"
+    for _ in range(60):
+        battle.hold(tower)
+        battle.step(30)
+    assert battle.result.winner == "red"

@@ -80,8 +80,6 @@ class Battlefield(Scene):
             battle.advance(battle.ids(THEM))
         if campaign.stage == "fighting" and result and result.reason != "stalemate":
             campaign.stage = "won" if result.winner == US else "lost"
-        if campaign.stage == "won":
-            battle.remove(battle.ids(THEM))  # Those who fled would rally.
         if self.hero is not None:
             found = battle.pick_up(self.hero, GRASP)
             campaign.gold += COIN_GOLD * found.get("coin", 0)

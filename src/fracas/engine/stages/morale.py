@@ -7,7 +7,7 @@ from fracas.engine.common.dozing import rouse
 from fracas.engine.common.errands import drop_target, note_work
 from fracas.jit import helper
 from fracas.paths.lines import can_see
-from fracas.state.records import Outcome, Unit
+from fracas.state.records import NONE, Outcome, Unit
 from fracas.state.world import World
 from fracas.vectors import length
 
@@ -64,7 +64,9 @@ def _breaks(world: World, unit: Unit) -> bool:
     can_flee = unit.speed > 0 and not is_steered(unit)
     if unit.fleeing:
         note_work(world, True, False)
-        calm = unit.fear <= _RALLY * unit.morale and world.clock.outcome == Outcome.OPEN
+        # A routed army stays routed, though the game's calls reopen the result.
+        beaten = world.clock.outcome != Outcome.OPEN or world.clock.winner != NONE
+        calm = unit.fear <= _RALLY * unit.morale and not beaten
         if calm or not (can_flee and unit.morale):
             unit.fleeing = unit.sees_quarry = unit.arrived = False
             drop_target(world, unit)

@@ -17,9 +17,9 @@ from fracas.state.records import NEVER, NONE, Order, Unit, Way
 from fracas.state.world import World
 from fracas.vectors import clamp, length
 
-_BUDGET = 100_000  # In looks at a unit: about half a millisecond.
-_BUDGET_PER_UNIT = 4
-_ALLOWANCE, _UNITS_PER_ALLOWANCE = 800, 64  # Ways with bends that are handed out in a tick.
+_BUDGET = 100_000  # In looks at a unit: about a millisecond.
+_BUDGET_PER_UNIT = 1
+_ALLOWANCE, _UNITS_PER_ALLOWANCE = 600, 64  # Ways with bends that are handed out in a tick.
 _NEW_WAYPOINT = 2  # Writing one counts as this many of those.
 _POST_BUDGET = 100_000  # Tiles tried as places to shoot from, in one search.
 # A way to someone who moves is found anew after this share of the walk, within these seconds.
@@ -44,7 +44,7 @@ def find_ways(world: World) -> None:
             budget -= _start(world, count)
         budget = search.carry_on(world, budget)
         if not (world.search.waiting and world.used.frontier):
-            budget -= count
+            budget -= 4 * count
             count, allowance = _answer(world, count, allowance)
 
 
@@ -61,7 +61,7 @@ def _start(world: World, count: int) -> int:
     for index in range(count):
         if _shares_question(world, world.units[world.queue[index]]):
             search.add_asker(world, world.units[world.queue[index]].position)
-    cost = 2 * count + _add_goals(world, leader)
+    cost = 4 * count + _add_goals(world, leader)
     search.launch(world)
     return cost
 
@@ -145,7 +145,7 @@ def _add_goals(world: World, leader: Unit) -> int:
 
 @helper
 def _add_enemies(world: World, leader: Unit) -> int:
-    found, cost = False, 3 * world.used.units
+    found, cost = False, 4 * world.used.units
     _add_chokes(world, leader)
     for row in range(world.used.units):
         enemy = world.units[row]
