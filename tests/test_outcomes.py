@@ -133,7 +133,7 @@ def test_a_friendly_tower_in_the_only_gap_is_a_stalemate(count):
     battle.spawn(VILLAGER, "blue", (48, 20))
     result = battle.run()
     assert result.reason == "stalemate"
-    assert 30 <= result.seconds < 120
+    assert 30 <= result.seconds < 200
 
 
 @pytest.mark.parametrize("slow", [{"speed": 0.02}, {"cooldown": 100}])

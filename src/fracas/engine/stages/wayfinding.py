@@ -19,6 +19,7 @@ from fracas.vectors import clamp, length
 
 _BUDGET = 100_000  # In looks at a unit: about a millisecond.
 _BUDGET_PER_UNIT = 1
+_OPENING = 16
 _ALLOWANCE, _UNITS_PER_ALLOWANCE = 600, 64  # Ways with bends that are handed out in a tick.
 _NEW_WAYPOINT = 2  # Writing one counts as this many of those.
 _POST_BUDGET = 100_000  # Tiles tried as places to shoot from, in one search.
@@ -38,6 +39,8 @@ def find_ways(world: World) -> None:
         if world.intents[row].asks and world.units[row].ask_at <= world.clock.tick:
             world.queue[count], count = row, count + 1
     budget = _BUDGET + _BUDGET_PER_UNIT * world.used.units
+    if world.clock.tick == 1:
+        budget *= _OPENING  # So that large armies set out together.
     allowance = _ALLOWANCE + world.used.units // _UNITS_PER_ALLOWANCE
     while count and budget > 0 and allowance > 0:
         if not world.search.running:

@@ -6,6 +6,7 @@ from fracas.engine.common.arms import is_steered, reaches
 from fracas.engine.common.chance import Purpose, fraction, luck, ticks
 from fracas.engine.stages.movement.contacts import Body, Contacts, claim_right_of_way, is_hemmed_in
 from fracas.jit import helper
+from fracas.paths.lines import in_the_open
 from fracas.state.records import NONE, Unit, Way
 from fracas.state.world import World
 from fracas.vectors import clamp, cross, dot, length, scaled
@@ -15,6 +16,7 @@ _CREEP = 0.1  # For less he does not stir.
 _TURNS = 4  # Bodies that one sidestep can turn away from.
 _GENTLE, _WIDE = 0.2, -0.55  # Cosines of the sharpest turn in a queue, and in going round.
 _ABOUT_TURN = -0.99
+_DEEP = 3.0  # Tiles from his aim, and from any wall.
 _SIDESTEP_PACE = 0.85
 # The most seconds before a blocked unit tries again: when he has just stopped, and long after.
 _PAUSE, _LONG_PAUSE = 0.4, 1.2
@@ -44,22 +46,36 @@ def free_step(world: World, unit: Unit, me: Body, wish: complex, contacts: Conta
     if not resolved:
         unit.hand, unit.turned_at = _nearer_hand(world, unit, wish, contact.normal), now
     unit.step_at = now
-    # Deep in a column on the march he keeps to his file, and spares everyone the shuffling.
-    if not (unit.bearing and unit.way == Way.STRAIGHT and is_hemmed_in(world, me)):
-        aside = _turn_aside(contacts, wish, unit.hand, _sharpest_turn(world, unit, contact.body))
-        if aside:
-            return scaled(aside, _SIDESTEP_PACE)
+    if _is_deep_in_a_queue(world, unit, me, contact.body):
+        _pause(world, unit, _LONG_PAUSE if world.bodies[contact.body].velocity == 0 else _PAUSE / 2)
+        return 0j
+    aside = _turn_aside(contacts, wish, unit.hand, _sharpest_turn(world, unit, contact.body))
+    if aside:
+        return scaled(aside, _SIDESTEP_PACE)
     if now - unit.turned_at > ticks(world, _RESOLVE):
         unit.hand, unit.turned_at = -unit.hand, now
     if gain <= _CREEP and claim_right_of_way(world, unit, me, wish, contacts):
         step = wish if _most_in_the_way(contacts, wish) == NONE else _glance_off(contacts, wish)
     if dot(step, wish) > _CREEP * dot(wish, wish):
         return step
-    longest = clamp(0.25 * (now - unit.closed_at) / world.clock.tick_rate, _PAUSE, _LONG_PAUSE)
-    unit.step_at = (
-        now + 1 + int(fraction(luck(world, unit.id, Purpose.HAND)) * ticks(world, longest))
-    )
+    held_up = (now - unit.closed_at) / world.clock.tick_rate
+    _pause(world, unit, clamp(held_up / 4, _PAUSE, _LONG_PAUSE))
     return 0j
+
+
+@helper
+def _is_deep_in_a_queue(world: World, unit: Unit, me: Body, blocker: int) -> bool:
+    """There he keeps to his file, and spares everyone the shuffling."""
+    if blocker == NONE or world.bodies[blocker].errand != me.errand or unit.way != Way.STRAIGHT:
+        return False
+    far_back = length(unit.aim - unit.position) > _DEEP and in_the_open(world, me.position, _DEEP)
+    return far_back and is_hemmed_in(world, me)
+
+
+@helper
+def _pause(world: World, unit: Unit, longest: float) -> None:
+    wait = fraction(luck(world, unit.id, Purpose.HAND)) * ticks(world, longest)
+    unit.step_at = world.clock.tick + 1 + int(wait)
 
 
 @helper

@@ -36,8 +36,10 @@ def plan(world: World, unit: Unit) -> None:
         unit.plan_at, unit.way = NEVER, Way.UNKNOWN.value  # Until his next errand.
         return
     # One who stands in a queue, or has far to go, has less to reconsider.
-    at_ease = unit.step_at > world.clock.tick or (unit.bearing != 0 and not unit.berth)
-    unit.plan_at, unit.bearing = next_turn(world, unit.id, 2 * PERIOD if at_ease else PERIOD), 0
+    queues, marches = unit.step_at > world.clock.tick, unit.bearing != 0
+    ease = 2 if queues or (marches and not unit.berth) else 1
+    ease *= 2 if queues and marches and unit.way == Way.STRAIGHT else 1
+    unit.plan_at, unit.bearing = next_turn(world, unit.id, ease * PERIOD), 0
     mind_the_crowd(world, unit)
     enemy = unit.target_row if unit.target != NONE else row_of(world, unit.quarry)
     if unit.fleeing:
