@@ -98,3 +98,15 @@ def distance(battle, ids, point):
 def tiles_under(grid, points):
     x, y = np.asarray(points).astype(int).reshape(-1, 2).T
     return grid[y, x]
+
+
+def in_mid_search(side, kind=SOLDIER):
+    """Two pairs at the far corners of a field of rubble, with the search for a way unfinished."""
+    battle = Battle(Terrain(np.random.default_rng(0).random((side, side)) > 0.25))
+    battle.step()  # The first tick would finish any search.
+    for team, at in (("red", 2), ("blue", side - 2)):
+        battle.spawn(kind, team, [(at, at)] * 2, reachable_from=(side // 2, side // 2))
+    while not battle._world.search["running"]:
+        battle.step()
+        assert battle.tick < 30
+    return battle

@@ -12,9 +12,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from mechanics import SOLDIER, block, everything, field, meddle
+from mechanics import block, everything, field, in_mid_search, meddle
 
-from fracas import Battle, Events, Replay, ReplayMismatch, Terrain, UnitType
+from fracas import Battle, Events, Replay, ReplayMismatch, UnitType
 
 
 def fought(count=120, seed=0, threads=None):
@@ -158,11 +158,7 @@ def test_a_clone_at_every_tick_goes_on_like_the_original(clone):
 
 
 def test_a_clone_in_the_middle_of_a_search_for_a_way(clone):
-    battle = Battle(Terrain(np.random.default_rng(0).random((300, 300)) > 0.25))
-    battle.spawn(SOLDIER, "red", (5, 5), reachable_from=(150, 150))
-    battle.spawn(SOLDIER, "blue", (295, 295), reachable_from=(150, 150))
-    battle.step()
-    assert battle._world.search["running"]
+    battle = in_mid_search(300)
     twin = clone(battle)
     assert finish(twin) == finish(battle)
     assert twin.explain(0)["path"]

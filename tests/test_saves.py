@@ -5,7 +5,7 @@ import zipfile
 
 import numpy as np
 import pytest
-from mechanics import everything, meddle
+from mechanics import everything, in_mid_search, meddle
 
 from fracas import Battle, Replay, Terrain, limits, saves
 
@@ -172,12 +172,7 @@ def runs_or_is_refused(snapshot):
 
 def searching(battle):
     """The same battle, with a search for a way left unfinished."""
-    large = Battle(Terrain(np.random.default_rng(0).random((170, 170)) > 0.25))
-    for team, at in (("red", 2), ("blue", 168)):
-        large.spawn(battle.kinds[0], team, [(at, at)] * 2, reachable_from=(85, 85))
-    large.step()
-    assert large._world.search["running"]
-    return large
+    return in_mid_search(170, battle.kinds[0])
 
 
 @pytest.mark.parametrize(

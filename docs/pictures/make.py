@@ -9,7 +9,7 @@ import fracas.view
 
 HERE = Path(__file__).parent
 WEDGES = "wedges --at 5 --size 640x400 --area 20,10,52,34"
-DUELS = "three-on-two --at 9 --size 640x240 --area 16,4,37,11 --overlay targets"
+DUELS = "three-on-two --at 11.5 --size 640x240 --area 16,4,37,11 --overlay targets"
 COMMANDS = {
     "battle.gif": "river --size 640x400 --fps 10 --start 3 --area 16,8,64,38",
     "wedges-no-cap.png": f"{WEDGES} --set rules.cap=none",
