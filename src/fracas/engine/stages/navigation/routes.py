@@ -117,7 +117,9 @@ def head_for(world: World, unit: Unit, aim: complex, beyond: float, way: Way) ->
     offset = aim - unit.position
     distance = length(offset)
     unit.aim, unit.way = aim, way.value
-    if distance > BREAK_RANKS and unit.target == NONE and not unit.sees_quarry:
+    # An archer's aim lies far short of his enemy, and he keeps rank right up to it.
+    far_off = distance > _NOTCH and distance + (beyond if way == Way.STRAIGHT else 0) > BREAK_RANKS
+    if far_off and unit.target == NONE and not unit.sees_quarry:
         unit.bearing = bearing = scaled(offset, 1 / distance)
         # One who has just set out across open ground falls in as soon as his squad has a heading.
         if unit.nearest == math.inf and way == Way.STRAIGHT:
