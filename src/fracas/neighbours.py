@@ -88,7 +88,7 @@ def _gather_rings(
 ) -> None:
     """Look ever farther, until nobody beyond could be among the `count` nearest."""
     row, allies, _ = search
-    me, distances = grid.body_of(world, row), shortlist[_DISTANCE, :count]
+    me, distances = world.bodies[row], shortlist[_DISTANCE, :count]
     worth_asking = not allies and limit <= _NEARBY
     if worth_asking and not grid.has_other_side_near(world, me.position, limit, me.side):
         return
@@ -116,10 +116,10 @@ def _gather(
     (row, allies, only_seen), (inner, outer), (place, last) = search, ring, run
     unit = world.units[row]
     while place < last:
-        body = world.bodies[place]
-        if (body.side == unit.side) != allies:
-            place = body.next_side
+        if (world.sorted_side[place] == unit.side) != allies:
+            place = world.next_side[place]
             continue
+        body = grid.body_at(world, place)
         place, distance = place + 1, length(body.position - unit.position)
         wanted = inner < distance <= min(outer, shortlist[_DISTANCE, count - 1]) and body.row != row
         if wanted and (not only_seen or _sees(world, unit, body, distance)):

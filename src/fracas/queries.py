@@ -134,7 +134,7 @@ def _list_waypoints(world: World, number: int, points: Any) -> int:
 def _list_cells(world: World, boxes: Floats) -> int:
     refresh_grid(world)
     count, height = 0, world.grid.strip_height
-    for number in range(world.grid.top, world.grid.bottom + 1):
+    for number in range(world.grid.top, world.grid.end):
         strip = world.strips[number]
         for cell in range(strip.cells):
             if world.cell_start[strip.first + cell] < world.cell_start[strip.first + cell + 1]:
@@ -153,7 +153,7 @@ def _within(world: World, centre: complex, radius: float, not_side: int, found: 
     for strip in range(top, end):
         first, last = grid.run_near(world, strip, centre, radius)
         for place in range(first, last):
-            body = world.bodies[place]
+            body = grid.body_at(world, place)
             if body.side != not_side and length(body.position - centre) <= radius:
                 found[count], count = world.units[body.row].id, count + 1
     return count

@@ -10,12 +10,13 @@ from fracas.checks import Floats, Ints
 from fracas.commands.placing import out_of_walls
 from fracas.commands.posts import Vectors
 from fracas.commands.selection import Ids, as_vectors, one_id, select, tamed
+from fracas.engine.common.dozing import take_out
 from fracas.engine.common.errands import begin_errand, drop_target
 from fracas.engine.common.wounds import note_attacker, wound
 from fracas.engine.driver import run_ticks
 from fracas.jit import helper, kernel
 from fracas.paths.walls import slide
-from fracas.state.ids import remove_row, row_of
+from fracas.state.ids import row_of
 from fracas.state.records import NONE, Order, Unit
 from fracas.state.roster import STATS, fields_for, note_mechanics
 from fracas.state.world import World
@@ -74,7 +75,7 @@ def _damage(world: World, ids: Ints, amounts: Floats, attacker: int) -> None:
         victim = world.units[row]
         wound(world, victim, amounts[index], attacker, world.clock.tick + 1)
         if victim.hp <= 0:
-            remove_row(world, row)
+            take_out(world, row)
         elif world.clock.retaliate:
             note_attacker(world, victim, attacker)
 
@@ -123,4 +124,4 @@ def _move_to(world: World, unit: Unit, position: complex) -> None:
 @kernel
 def _remove(world: World, rising_rows: Ints) -> None:
     for index in range(len(rising_rows) - 1, -1, -1):
-        remove_row(world, rising_rows[index])
+        take_out(world, rising_rows[index])

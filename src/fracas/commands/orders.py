@@ -12,6 +12,7 @@ from fracas.checks import Floats, Ints
 from fracas.commands.posts import Vectors, group_posts
 from fracas.commands.selection import Ids, as_points, as_vectors, rows_of, select, tamed
 from fracas.commands.spawning import new_squad
+from fracas.engine.common.dozing import disturb
 from fracas.engine.common.errands import begin_errand, drop_target, set_target
 from fracas.jit import helper, kernel
 from fracas.paths.lines import can_walk
@@ -195,9 +196,12 @@ def _direct(world: World, ids: Floats, velocities: Floats, targets: Floats) -> b
             return False
     for index in range(len(ids) - 1, -1, -1):  # Of an id given twice, the first order stands.
         row, target_row = row_of(world, int(ids[index])), row_of(world, int(targets[index]))
-        if row != NONE and target_row != NONE:
+        if row == NONE:
+            continue
+        disturb(world, row)
+        if target_row != NONE:
             _set_on(world, world.units[row], target_row)
-        elif row != NONE:
+        else:
             velocity = complex(velocities[index, 0], velocities[index, 1])
             _drive(world, world.units[row], Order.STEER_PEACEFULLY.value, velocity)
     return True

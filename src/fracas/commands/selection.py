@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from fracas import checks, limits
 from fracas.checks import Floats, Ints
+from fracas.engine.common.dozing import disturb
 from fracas.jit import helper, kernel
 from fracas.state.ids import row_of
 from fracas.state.records import NONE
@@ -71,11 +72,15 @@ def one_id(world: World, name: str, value: Any, lowest: int = 0) -> tuple[int, i
 
 
 def select(world: World, value: Ids) -> Selection:
-    """The dead are left out without complaint, since a player's selection goes stale."""
+    """Rouse the units that a command is about to change.
+
+    The dead are left out without complaint, since a player's selection goes stale.
+    """
     ids, rows, in_order = _look_up(world, "ids", value, 0)
     if ids.ndim > 1:
         raise ValueError(f"ids must be one id or a flat list of them, but has shape {ids.shape}")
     rows = rows.ravel()
+    _disturb(world, rows)
     if in_order:
         return Selection(rows, slice(None), len(rows))
     picked = np.unique(ids, return_index=True)[1]
@@ -96,6 +101,13 @@ def _look_up(world: World, name: str, value: Ids, lowest: int) -> tuple[NDArray[
     if stranger != NONE:
         raise ValueError(f"{name}: no unit has ever had the id {ids.flat[stranger]}")
     return ids, rows, in_order
+
+
+@kernel
+def _disturb(world: World, rows: Ints) -> None:
+    for row in rows:
+        if row != NONE:
+            disturb(world, row)
 
 
 @kernel

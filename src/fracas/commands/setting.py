@@ -31,6 +31,7 @@ def set_rules(world: World, rules: dict[str, Any]) -> None:
     checked = Rules(**rules)
     for name in rules:
         world.clock[name] = cap_number(checked.cap) if name == "cap" else getattr(checked, name)
+    world.rouse_all()
 
 
 def ally(world: World, roster: Roster, teams: tuple[str, ...]) -> None:
@@ -40,6 +41,7 @@ def ally(world: World, roster: Roster, teams: tuple[str, ...]) -> None:
         sides[np.isin(sides, sides[numbers])] = sides[numbers].min()
         units["side"] = sides[units["team"]]
         _make_peace(world)
+        world.rouse_all()
 
 
 def pick_up(world: World, roster: Roster, point: ArrayLike, radius: float) -> dict[str, int]:
@@ -70,6 +72,7 @@ def set_walkable(world: World, tiles: ArrayLike, value: bool, transparent: bool 
     world.set_piles(loot)
     teleport(world, walled_in, as_vectors(refuges))
     _rethink_ways(world)
+    world.rouse_all()
 
 
 def _remeasure_clearance(world: World, x: Ints, y: Ints) -> None:

@@ -10,6 +10,7 @@ from fracas.checks import Floats, Ints
 from fracas.commands.placing import fit, out_of_walls, region_round
 from fracas.commands.posts import Vectors
 from fracas.commands.selection import Selection, as_vectors
+from fracas.engine.common.dozing import disturb
 from fracas.formations import direction
 from fracas.jit import kernel
 from fracas.state.roster import Roster, note_mechanics
@@ -69,6 +70,7 @@ def _muster(
         if unit.speed and unit.damage and not clock.tick:
             unit.ask_at = 0  # So that the first tick already sees him march.
         note_mechanics(world, unit)
+        disturb(world, world.used.units)
         clock.next_id, world.used.units = clock.next_id + 1, world.used.units + 1
 
 

@@ -3,9 +3,8 @@
 from time import perf_counter
 from weakref import WeakKeyDictionary
 
-import numpy as np
-
 from fracas.engine import tick
+from fracas.engine.board import CLOSED, new_board
 from fracas.engine.pacing import FEWEST_SHARED, Pacer
 from fracas.events import Events
 from fracas.jit import crew, kernel
@@ -33,14 +32,14 @@ def run_ticks(world: World, count: int, threads: int | None, stop_if_over: bool 
 
 
 def _run_until(world: World, last_tick: int, threads: int, stop_if_over: bool) -> None:
-    board = np.zeros(tick.BOARD_SIZE, np.int64)
+    board = new_board(threads)
     try:
         for worker in range(1, threads):
             crew.start(tick.run, world, board, worker, last_tick, stop_if_over)
         while not tick.run(world, board, 0, last_tick, stop_if_over):
             world.grant_wanted()
     finally:
-        board[tick.CLOSED] = 1
+        board[CLOSED] = 1
 
 
 def stretch(units: int) -> int:
@@ -68,4 +67,4 @@ def reopen(world: World) -> None:
     clock = world.clock
     clock.busy_at = clock.headway_at = clock.upset_at = clock.tick
     clock.outcome = Outcome.OPEN.value
-    world.grid.fresh = world.grid.dozing_allowed = False
+    world.grid.fresh = False

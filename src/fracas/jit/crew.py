@@ -7,7 +7,7 @@ threads call in.
 import os
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from numba import types
@@ -40,6 +40,12 @@ def peek(counters: NDArray[Any], index: int) -> int:
     return counters[index]
 
 
+def publish(counters: NDArray[Any], index: int, value: int) -> int:
+    """Set an int64 counter and return its old value. In a kernel this is atomic."""
+    old, counters[index] = counters[index], value
+    return old
+
+
 def fetch_add(counters: NDArray[Any], index: int, amount: int) -> int:
     """Add to an int64 counter and return its old value. In a kernel this is atomic."""
     counters[index] += amount
@@ -67,15 +73,16 @@ def _atomic(plain: Callable[..., Any], returns: Any, emit: Callable[..., Any]) -
     lower_builtin(plain, types.Array, types.VarArg(types.Integer))(generate)
 
 
+def _emit_update(operation: str, builder: Any, counter: Any, value: Any) -> Any:
+    return builder.atomic_rmw(operation, counter, value, "acq_rel")
+
+
 def _emit_claim(builder: Any, counter: Any, value: Any) -> Any:
     raised = builder.add(value, value.type(1))
     return builder.extract_value(builder.cmpxchg(counter, value, raised, "acq_rel", "acquire"), 1)
 
 
 _atomic(peek, types.int64, lambda builder, counter: builder.load_atomic(counter, "acquire", 8))
-_atomic(
-    fetch_add,
-    types.int64,
-    lambda builder, *operands: builder.atomic_rmw("add", *operands, "acq_rel"),
-)
+_atomic(publish, types.int64, partial(_emit_update, "xchg"))
+_atomic(fetch_add, types.int64, partial(_emit_update, "add"))
 _atomic(claim, types.boolean, _emit_claim)

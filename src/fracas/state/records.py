@@ -105,7 +105,7 @@ UNIT = np.dtype(
         ("engaged", "?"),  # He can strike his target now.
         ("settled", "?"),  # He did not stir in the last tick, and overlapped nobody.
         ("nudged", "?"),  # A neighbour has since pressed on him.
-        ("coasting", "?"),  # His next step is the same as his last.
+        ("coasting", "?"),  # His next step may be the same as his last.
         ("fleeing", "?"),
         ("sees_quarry", "?"),
         # Finding his way.
@@ -211,36 +211,20 @@ CLOCK = np.dtype(
 
 # The rest is scratch, worked out afresh from the above.
 ID_SLOT = np.dtype([("id", "i4"), ("row", "i4")])
-SLOTS = np.dtype(  # The places round one unit that melee attackers hold.
+SCRATCH = np.dtype([("valid", "?")])  # The scratch of each row is as the last tick left it.
+SLOTS = np.dtype(  # The places round one unit that melee attackers hold, if anyone holds one.
     [
         ("weakest", "f8"),  # No holder's rank is worse.
-        ("first", "i4"),  # The row of a holder; the others follow by their intents' `next`.
-        ("taken", "i4"),
+        ("free", "i4"),  # Less than 0 only if the holders are of several teams.
         ("team", "i4"),  # Of the holders; NONE if they are of several.
-        ("cap", "i4"),
     ]
 )
-INTENT = np.dtype(  # What one unit proposes in a parallel stage, for a serial one to resolve.
+CLAIM = np.dtype(  # One melee attacker's claim on a slot.
     [
-        ("rank", "f8"),  # The strength of his claim on a slot; lower is stronger.
-        ("held", "i4"),  # The row on which he holds a slot.
-        ("next", "i4"),
-        ("bid", "i4"),  # The row that he wants as his new target.
-        ("team", "i2"),
-        ("strikes", "?"),
-        ("looks", "?"),
-        ("asks", "?"),
-        ("moves", "?"),
-        ("coasts", "?"),
-        ("jostled", "?"),
-    ]
-)
-DOZE = np.dtype(
-    [
-        ("until", "i4"),
-        ("watching", "i4"),  # The row of the target whom he is fighting.
-        ("stirred_at", "i4"),
-        ("hurts", "i4"),  # Whether he can hurt that target.
+        ("rank", "f8"),  # Lower is stronger.
+        ("next", "i4"),  # The row of another who holds a slot on the same unit.
+        ("cap", "i4"),  # That unit's.
+        ("team", "i4"),
     ]
 )
 LOOK = np.dtype(  # One unit's look round for enemies.

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from fracas import events, grid, limits
 from fracas.checks import Ints
+from fracas.jit import windows
 from fracas.jit.bundle import Bundle
 from fracas.paths import lines, rooms, search
 from fracas.scattering import new_scratchpad
@@ -46,12 +47,18 @@ FIXED = {  # Name: (dtype, dimensions).
 }
 _COUNTS = np.dtype([(name, "i8") for name in TABLES])
 _PER_UNIT = {  # Scratch, as name: (dtype, rows for each unit).
-    "unsorted": (grid.BODY, 1),
-    "bodies": (grid.BODY, 1),
-    "cell_start": ("i4", grid.CELLS_PER_BODY),
+    **grid.PER_BODY,
+    "duties": ("u1", 1),
+    "jostled": ("?", 1),  # He must mind his neighbours, even if he wants to stand still.
+    "wake_at": ("i4", 1),
+    "watching": ("i4", 1),  # The row of a dozer's target.
+    "stirred_at": ("i4", 1),
+    "coasted_to": ("c16", 1),
+    "bids": ("i4", 1),  # The row that each wants as his new target.
+    "held": ("i4", 1),  # The row on which each holds a slot.
+    "claims": (records.CLAIM, 1),
+    "first_holder": ("i4", 1),
     "slots": (records.SLOTS, 1),
-    "dozes": (records.DOZE, 1),
-    "intents": (records.INTENT, 1),
     "wishes": ("c16", 1),  # The step that each unit would take if nothing were in his way.
     "queue": ("i4", 1),  # Rows that one stage is working through.
 }
@@ -60,6 +67,7 @@ _DERIVED = {
     "wanted": (_COUNTS, 0),  # A kernel that lacks rows says so here, and returns.
     "id_table": (records.ID_SLOT, 1),
     "ids_noted": ("i8", 0),
+    "scratch": (records.SCRATCH, 0),
     "grid": (grid.GRID, 0),
     "strips": (grid.STRIP, 1),
     "districts": ("i4", 2),
@@ -133,8 +141,12 @@ class World(Bundle):
     def copy(self) -> Self:
         in_use = dict(zip(TABLES, self.used.item(), strict=True))
         twin = self.clone(_SHARED, in_use | _SCRATCH)
-        twin.grid["fresh"] = twin.grid["dozing_allowed"] = False
+        twin.rouse_all()
         return twin
+
+    def rouse_all(self) -> None:
+        """Have the next tick work out every row's scratch afresh."""
+        self.scratch["valid"] = False
 
     def state(self) -> Arrays:
         """Views of all that lasts from one tick to the next."""
@@ -200,8 +212,8 @@ class World(Bundle):
 
     def _fit_scratch(self) -> None:
         for name, (dtype, each) in _PER_UNIT.items():
-            setattr(self, name, np.empty(each * len(self.units) + 1, dtype))
-        self.grid["fresh"] = self.grid["dozing_allowed"] = False
+            setattr(self, name, np.empty(each * len(self.units) + windows.WIDE, dtype))
+        self.rouse_all()
         self.note_ids(0)
 
     def note_ids(self, first: int) -> None:

@@ -4,6 +4,9 @@ import math
 
 from fracas import grid
 from fracas.engine.common.arms import is_steered
+from fracas.engine.common.dozing import list_awake, mend_scratch
+from fracas.engine.common.duties import COASTS, list_rows, summon
+from fracas.grid import building
 from fracas.jit import helper
 from fracas.paths.walls import in_passage
 from fracas.state.records import NONE, Errand, Order, Unit, Way
@@ -14,22 +17,39 @@ _LONG_JAMMED = 8.0  # The berth that a second or so of jam gives.
 
 
 @helper
-def describe_body(world: World, row: int) -> None:
-    """Copy what neighbours need to know, so that all see each other as the tick began."""
-    unit, body = world.units[row], world.unsorted[row]
-    body.position, body.velocity, body.radius = unit.position, unit.velocity, unit.radius
-    body.mass = 0.0 if not unit.solid else unit.mass if unit.speed else math.inf
-    body.heading = 0 if unit.engaged else unit.facing
-    body.slips = unit.berth > _LONG_JAMMED and in_passage(world, unit.position)
-    body.row, body.side, body.errand = row, unit.side, _errand(unit)
+def refresh_grid(world: World) -> None:
+    """For use between ticks."""
+    mend_scratch(world)
+    if not world.grid.fresh:
+        count = world.used.units
+        follow_coasters(world, 0, count)
+        awake = list_awake(world, 0, count, world.clock.tick + 1)
+        for index in range(awake):
+            describe_body(world, summon(world, index, 0, awake))
+        building.measure(world, count)
+        building.sort_band(world, count, 0, 1)
+        building.finish(world, count)
 
 
 @helper
-def refresh_grid(world: World) -> None:
-    if not world.grid.fresh:
-        for row in range(world.used.units):
-            describe_body(world, row)
-        grid.build(world, world.used.units)
+def follow_coasters(world: World, first: int, end: int) -> None:
+    """They are the only dozers whose bodies change."""
+    for index in range(first, list_rows(world, COASTS, first, end)):
+        row = world.queue[index]
+        grid.put(world, row, world.coasted_to[row])
+
+
+@helper
+def describe_body(world: World, row: int) -> None:
+    """Copy what neighbours need to know, so that all see each other as the tick began."""
+    unit, body = world.units[row], world.bodies[row]
+    grid.put(world, row, unit.position)
+    grid.set_radius(world, row, unit.radius)
+    body.mass = 0.0 if not unit.solid else unit.mass if unit.speed else math.inf
+    body.velocity, body.heading = unit.velocity, 0 if unit.engaged else unit.facing
+    jammed = unit.berth > _LONG_JAMMED and not unit.coasting
+    body.slips = jammed and in_passage(world, unit.position)
+    body.row, body.side, body.errand = row, unit.side, _errand(unit)
 
 
 @helper

@@ -4,6 +4,7 @@ import math
 
 from fracas.engine.common.arms import can_hurt, gap_to, reaches
 from fracas.engine.common.chance import Purpose, luck, ticks
+from fracas.engine.common.duties import STRIKES
 from fracas.jit import helper
 from fracas.paths.lines import can_see
 from fracas.state.records import NEVER, NONE, Claim, Order, Unit, Way
@@ -29,7 +30,12 @@ def has_way(unit: Unit) -> bool:
 @helper
 def is_held_up(world: World, unit: Unit, seconds: float) -> bool:
     """Whether he has come no nearer to where he wants to be for that long."""
-    return world.clock.tick - unit.closed_at > seconds * world.clock.tick_rate + 1
+    return world.clock.tick >= held_up_at(world, unit, seconds)
+
+
+@helper
+def held_up_at(world: World, unit: Unit, seconds: float) -> int:
+    return unit.closed_at + int(seconds * world.clock.tick_rate) + 2
 
 
 @helper
@@ -80,7 +86,7 @@ def face_target(world: World, row: int) -> None:
 @helper
 def keep_fighting(world: World, row: int) -> None:
     unit, now = world.units[row], world.clock.tick
-    world.intents[row].strikes = unit.engaged & (unit.blow_at <= now)
+    world.duties[row] |= STRIKES * (unit.engaged & (unit.blow_at <= now))
     if world.clock.headway_at < now and unit.engaged:
         hurts = can_hurt(world, unit, world.units[unit.target_row])
         note_work(world, hurts, hurts)

@@ -4,7 +4,7 @@ import math
 
 from fracas import limits
 from fracas.engine.common.arms import reaches
-from fracas.engine.common.errands import is_held_up
+from fracas.engine.common.errands import held_up_at
 from fracas.jit import helper
 from fracas.state.records import NONE, Unit
 from fracas.state.world import World
@@ -28,33 +28,49 @@ def claimant_rank(unit: Unit, gap: float) -> float:
 def holder_rank(world: World, unit: Unit) -> float:
     if unit.engaged:
         return -math.inf
-    if is_held_up(world, unit, _HELD_UP if world.clock.displace else _HELD_UP_FOR_GOOD):
+    if world.clock.tick >= rank_falls_at(world, unit):
         return unit.gap  # He is not on his way, and must not keep the slot from those in front.
     return clearly_less(unit.gap) if world.clock.displace else -math.inf
+
+
+@helper
+def rank_falls_at(world: World, unit: Unit) -> int:
+    return held_up_at(world, unit, _HELD_UP if world.clock.displace else _HELD_UP_FOR_GOOD)
+
+
+@helper
+def cap_of(world: World, target: Unit) -> int:
+    return target.cap or world.clock.cap
+
+
+@helper
+def is_full(world: World, target_row: int) -> bool:
+    """Whether some team may have no slot left on this unit."""
+    return world.first_holder[target_row] != NONE and world.slots[target_row].free <= 0
 
 
 @helper
 def rank_to_beat(world: World, target_row: int, team: int) -> float:
     """A claimant of this team gets a slot with any lower rank."""
     slots = world.slots[target_row]
-    if slots.taken < slots.cap or (slots.team != team and slots.team != NONE):
+    if not is_full(world, target_row) or (slots.team != team and slots.team != NONE):
         return math.inf
     if slots.team == team:
         return slots.weakest
     weakest = holder_to_beat(world, target_row, team)
-    return math.inf if weakest == NONE else world.intents[weakest].rank
+    return math.inf if weakest == NONE else world.claims[weakest].rank
 
 
 @helper
 def holder_to_beat(world: World, target_row: int, team: int) -> int:
     """The row of the team's weakest holder, or NONE while the team has a free slot."""
-    slots = world.slots[target_row]
-    holder, weakest, count = slots.first if slots.taken >= slots.cap else NONE, NONE, 0
+    holder = world.first_holder[target_row] if is_full(world, target_row) else NONE
+    weakest, count = NONE, 0
     while holder != NONE:
-        intent = world.intents[holder]
-        if intent.team == team:
+        claim = world.claims[holder]
+        if claim.team == team:
             count += 1
-            if weakest == NONE or intent.rank > world.intents[weakest].rank:
+            if weakest == NONE or claim.rank > world.claims[weakest].rank:
                 weakest = holder
-        holder = intent.next
-    return weakest if count >= slots.cap else NONE
+        holder = claim.next
+    return weakest if count and count >= world.claims[weakest].cap else NONE

@@ -73,7 +73,7 @@ def splash(
     for strip in range(top, end):
         first, last = grid.run_near(world, strip, centre, distance)
         for place in range(first, last):
-            body = world.bodies[place]
+            body = grid.body_at(world, place)
             if body.side != side and length(body.position - centre) <= radius + body.radius:
                 victim = world.units[body.row]
                 if victim.id != spare and can_see(world, centre, body.position):

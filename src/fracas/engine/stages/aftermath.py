@@ -1,10 +1,10 @@
 """Take out the dead, and tell the living who struck them."""
 
-from fracas.engine.common.dozing import rouse, rouse_watchers
+from fracas.engine.common.dozing import rouse, take_out
 from fracas.engine.common.errands import note_upset
 from fracas.engine.common.wounds import note_attacker
 from fracas.jit import helper
-from fracas.state.ids import remove_row, row_of
+from fracas.state.ids import row_of
 from fracas.state.records import NONE
 from fracas.state.world import World
 
@@ -16,10 +16,7 @@ def bury(world: World) -> None:
         row, index = row_of(world, world.deaths[index].unit), index - 1
         note_upset(world)
         if row != NONE:  # Those whom the game killed are gone already.
-            remove_row(world, row)
-            rouse(world, row)
-            rouse_watchers(world, row)
-            rouse_watchers(world, world.used.units)
+            take_out(world, row)
 
 
 @helper

@@ -2,10 +2,10 @@
 
 from fracas.engine.common.arms import harm, is_doomed
 from fracas.engine.common.chance import Purpose, fraction, luck, ticks
+from fracas.engine.common.duties import STRIKES, list_rows, summon
 from fracas.engine.common.errands import drop_target
 from fracas.engine.common.wounds import splash, wound
 from fracas.jit import helper
-from fracas.jit.intrinsics import prefetch
 from fracas.state.records import Claim, Unit
 from fracas.state.world import World
 from fracas.vectors import length
@@ -15,13 +15,9 @@ _LONGEST_FLIGHT = 3.0  # Times the straight flight. A shot that is outrun falls 
 
 @helper
 def strike(world: World) -> None:
-    now, ready = world.clock.tick, 0
-    for row in range(world.used.units):
-        if world.intents[row].strikes:
-            prefetch(world.units[row])
-            world.queue[ready], ready = row, ready + 1
+    now, ready = world.clock.tick, list_rows(world, STRIKES, 0, world.used.units)
     for index in range(ready):
-        unit = world.units[world.queue[index]]
+        unit = world.units[summon(world, index, 0, ready)]
         if not unit.engaged:
             continue
         target = world.units[unit.target_row]

@@ -18,13 +18,15 @@ from fracas.engine.common.arms import (
     stays_put,
 )
 from fracas.engine.common.chance import Purpose, luck, next_turn
+from fracas.engine.common.duties import BIDS, summon
 from fracas.engine.common.errands import begin_errand, drop_target, is_held_up
 from fracas.engine.common.ranks import claimant_rank, clearly_less, rank_to_beat
-from fracas.jit import helper
+from fracas.jit import helper, windows
+from fracas.jit.intrinsics import trailing_zeros
 from fracas.paths.lines import can_see
 from fracas.state.records import NONE, Claim, Order, Outcome, Unit
 from fracas.state.world import World
-from fracas.vectors import dot, length
+from fracas.vectors import length
 
 Look = Any
 
@@ -42,16 +44,10 @@ _UNPREFERRED = 4 * limits.DISTANCE  # Added to the score: any preferred enemy in
 
 
 @helper
-def look_round(world: World, first: int, end: int, worker: int) -> None:
-    for row in range(first, end):
-        if world.intents[row].looks:
-            _look(world, row, world.looks[worker])
-
-
-@helper
-def look_again(world: World, queued: int) -> None:
-    for index in range(queued):
-        _look(world, world.queue[index], world.looks[0])
+def look_round(world: World, first: int, last: int, worker: int) -> None:
+    """For those in this part of the queue."""
+    for index in range(first, last):
+        _look(world, summon(world, index, first, last), world.looks[worker])
 
 
 @helper
@@ -100,7 +96,7 @@ def _prepare(world: World, row: int, look: Look) -> None:
     look.range = unit.reach + unit.radius + world.grid.largest + 1e-3
     if not look.reach_only:
         look.range = max(look.range, unit.sight)
-    look.slack = unit.radius + grid.body_of(world, row).largest_near + 1e-3
+    look.slack = unit.radius + grid.largest_near(world, world.bodies[row]) + 1e-3
     look.best = look.nearest = NONE
     look.score = look.nearest_gap = math.inf
     look.skip, look.covered, look.effort = unit.scanned, 0, _EFFORT
@@ -126,7 +122,9 @@ def _scan(world: World, unit: Unit, look: Look) -> None:
             first, last = grid.run_in_circle(world, strip, unit.position, min(outer, look.range))
             skipped = min(look.skip, last - first)
             look.skip -= skipped
-            look.covered += _scan_run(world, unit, look, (first + skipped, last), inner) - first
+            look.covered += (
+                _scan_run(world, unit, look, (first + skipped, last), (inner, outer)) - first
+            )
             if look.effort <= 0:
                 return
         if look.brief and look.nearest != NONE and not look.prefers:
@@ -135,27 +133,41 @@ def _scan(world: World, unit: Unit, look: Look) -> None:
 
 
 @helper
-def _scan_run(world: World, unit: Unit, look: Look, run: tuple[int, int], inner: float) -> int:
+def _scan_run(
+    world: World, unit: Unit, look: Look, run: tuple[int, int], ring: tuple[float, float]
+) -> int:
     """Returns the place that it got to."""
     place, last = run
     while place < last and look.effort > 0:
-        body = world.bodies[place]
-        if body.side == unit.side:
-            place = min(body.next_side, last)
+        if world.sorted_side[place] == unit.side:
+            place = min(world.next_side[place], last)
             continue
-        place, look.effort = place + 1, look.effort - 1
-        offset = body.position - unit.position
-        distance = math.sqrt(dot(offset, offset))
-        gap = distance - unit.radius - body.radius
-        if not inner < distance <= look.range:
-            continue
-        if reaches(unit, gap) or (distance <= unit.sight and not look.reach_only):
-            has_slot = gap <= look.score and not unit.fleeing
-            if has_slot and not unit.projectile_speed:
-                has_slot = claimant_rank(unit, gap) < rank_to_beat(world, body.row, unit.team)
-            if has_slot or gap < look.nearest_gap:
-                _consider(world, unit, look, body.row, gap, has_slot)
+        enemies = grid.in_ring(
+            world, place, last, unit.position, (ring[0], min(ring[1], look.range))
+        )
+        enemies &= ~windows.equal_to(world.sorted_side, place, unit.side)
+        look.effort -= 1
+        while enemies:
+            enemy, enemies = place + trailing_zeros(enemies), enemies & (enemies - 1)
+            _examine(world, unit, look, grid.body_at(world, enemy))
+            if look.effort <= 0:
+                return enemy + 1
+        place = min(place + windows.NARROW, last)
     return place
+
+
+@helper
+def _examine(world: World, unit: Unit, look: Look, body: grid.Body) -> None:
+    distance, look.effort = length(body.position - unit.position), look.effort - 1
+    gap = distance - unit.radius - body.radius
+    if distance > look.range:
+        return
+    if reaches(unit, gap) or (distance <= unit.sight and not look.reach_only):
+        has_slot = gap <= look.score and not unit.fleeing
+        if has_slot and not unit.projectile_speed:
+            has_slot = claimant_rank(unit, gap) < rank_to_beat(world, body.row, unit.team)
+        if has_slot or gap < look.nearest_gap:
+            _consider(world, unit, look, body.row, gap, has_slot)
 
 
 @helper
@@ -194,7 +206,9 @@ def _distaste(world: World, look: Look, enemy: Unit) -> float:
 @helper
 def _conclude(world: World, row: int, look: Look) -> None:
     unit = world.units[row]
-    world.intents[row].bid = look.best
+    if look.best != NONE:
+        world.bids[row] = look.best
+        world.duties[row] |= BIDS
     gap = unit.gap if unit.target != NONE else look.nearest_gap
     if _FAR < gap < math.inf:  # With long sight a look costs more, and what it sees matters less.
         unit.look_at = next_turn(world, unit.id, _PERIOD * min(int(gap / _FAR) * 2, 8))

@@ -47,7 +47,7 @@ def _shock(world: World, place: complex, side: int, to_friends: float, to_enemie
     for strip in range(top, end):
         first, last = grid.run_in_circle(world, strip, place, _WITNESS_RANGE)
         for index in range(first, min(last, first + _WITNESSES)):
-            body = world.bodies[index]
+            body = grid.body_at(world, index)
             witness = world.units[body.row]
             if witness.morale and length(body.position - place) <= _WITNESS_RANGE:
                 if can_see(world, body.position, place):

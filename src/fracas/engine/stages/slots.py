@@ -3,36 +3,35 @@
 from fracas.engine.common.arms import gap_to
 from fracas.engine.common.chance import Purpose, luck
 from fracas.engine.common.dozing import rouse
+from fracas.engine.common.duties import BIDS, summon
 from fracas.engine.common.errands import drop_target, face_target, set_target
-from fracas.engine.common.ranks import claimant_rank, holder_to_beat
-from fracas.jit import helper
+from fracas.engine.common.ranks import cap_of, claimant_rank, holder_to_beat, is_full
+from fracas.jit import helper, windows
+from fracas.jit.intrinsics import trailing_zeros
 from fracas.state.records import NO_CAP, NONE, Claim
 from fracas.state.world import World
 
 
 @helper
-def count_slots(world: World) -> None:
-    """Seat the holders afresh in each tick, so that the cap holds whatever the game has changed."""
-    for row in range(world.used.units):
-        intent = world.intents[row]
-        if intent.held != NONE:
-            target_row, intent.held = intent.held, NONE
-            slots = world.slots[target_row]
-            if slots.taken < slots.cap or _make_room(world, row, target_row, intent.rank) != row:
-                _seat(world, row, target_row, intent.rank)
-            else:
+def count_slots(world: World, part: int, parts: int) -> None:
+    """Seat the holders afresh in each tick, so that the cap holds whatever the game has changed.
+
+    Threads can do so at once, each for one part of the targets.
+    """
+    count = world.used.units
+    low, end = count * part // parts, count * (part + 1) // parts
+    for start in range(0, count, windows.WIDE):
+        holders = windows.between(world.held, start, count, low, end)
+        while holders:
+            row, holders = start + trailing_zeros(holders), holders & (holders - 1)
+            target_row, claim = world.held[row], world.claims[row]
+            crowded = is_full(world, target_row)
+            if crowded and _make_room(world, row, target_row, claim.rank, claim.team) == row:
+                world.held[row] = NONE
                 drop_target(world, world.units[row])
                 rouse(world, row)
-
-
-@helper
-def list_bidders(world: World) -> int:
-    """Put the rows that have made a bid in `world.queue`. Returns how many there are."""
-    count = 0
-    for row in range(world.used.units):
-        if world.intents[row].bid != NONE:
-            world.queue[count], count = row, count + 1
-    return count
+            else:
+                _seat(world, row, target_row)
 
 
 @helper
@@ -43,8 +42,8 @@ def grant_bids(world: World, bidders: int) -> int:
     """
     losers = 0
     for index in range(bidders):
-        loser = _grant(world, world.queue[index])
-        if loser != NONE and world.intents[loser].bid == NONE:
+        loser = _grant(world, summon(world, index, 0, bidders))
+        if loser != NONE and not world.duties[loser] & BIDS:
             world.queue[losers], losers = loser, losers + 1
     return losers
 
@@ -52,34 +51,38 @@ def grant_bids(world: World, bidders: int) -> int:
 @helper
 def _grant(world: World, row: int) -> int:
     """Returns the row of whoever loses by it, or NONE."""
-    target_row, world.intents[row].bid = world.intents[row].bid, NONE
-    if target_row == NONE:
+    if not world.duties[row] & BIDS:
         return NONE
+    world.duties[row] ^= BIDS
+    target_row = world.bids[row]
     unit, target, loser = world.units[row], world.units[target_row], NONE
     rank = claimant_rank(unit, gap_to(unit, target.position, target.radius))
-    needs_slot = not unit.projectile_speed and world.slots[target_row].cap != NO_CAP
+    needs_slot = not unit.projectile_speed and cap_of(world, target) != NO_CAP
     if needs_slot:
-        loser = _make_room(world, row, target_row, rank)
+        loser = _make_room(world, row, target_row, rank, unit.team)
     if loser == row:
         unit.look_at = 0
         return row
     _unseat(world, row)
     if needs_slot:
-        _seat(world, row, target_row, rank)
+        claim = world.claims[row]
+        claim.rank, claim.cap, claim.team = rank, cap_of(world, target), unit.team
+        world.held[row] = target_row
+        _seat(world, row, target_row)
     set_target(world, unit, target_row, Claim.CHOSEN)
     face_target(world, row)
     return loser
 
 
 @helper
-def _make_room(world: World, row: int, target_row: int, rank: float) -> int:
+def _make_room(world: World, row: int, target_row: int, rank: float, team: int) -> int:
     """The row that must go without a slot: the claimant's, a weaker holder's, or NONE."""
-    rival = holder_to_beat(world, target_row, world.intents[row].team)
+    rival = holder_to_beat(world, target_row, team)
     if rival in (NONE, row):
         return NONE
     unit, holder = world.units[row], world.units[rival]
     ours, theirs = luck(world, unit.id, Purpose.TIE), luck(world, holder.id, Purpose.TIE)
-    if (rank, ours) > (world.intents[rival].rank, theirs):
+    if (rank, ours) > (world.claims[rival].rank, theirs):
         return row
     _unseat(world, rival)
     drop_target(world, holder)
@@ -88,24 +91,24 @@ def _make_room(world: World, row: int, target_row: int, rank: float) -> int:
 
 
 @helper
-def _seat(world: World, row: int, target_row: int, rank: float) -> None:
-    intent, slots = world.intents[row], world.slots[target_row]
-    intent.held, intent.rank, intent.next = target_row, rank, slots.first
-    slots.weakest = max(slots.weakest, rank) if slots.taken else rank
-    slots.team = NONE if slots.taken and slots.team != intent.team else intent.team
-    slots.first, slots.taken = row, slots.taken + 1
+def _seat(world: World, row: int, target_row: int) -> None:
+    claim, slots = world.claims[row], world.slots[target_row]
+    claim.next, world.first_holder[target_row] = world.first_holder[target_row], row
+    if claim.next == NONE:
+        slots.weakest, slots.free, slots.team = claim.rank, claim.cap - 1, claim.team
+    else:
+        slots.weakest, slots.free = max(slots.weakest, claim.rank), slots.free - 1
+        slots.team = claim.team if slots.team == claim.team else NONE
 
 
 @helper
 def _unseat(world: World, row: int) -> None:
-    intent = world.intents[row]
-    if intent.held == NONE:
+    target_row, world.held[row] = world.held[row], NONE
+    if target_row == NONE:
         return
-    slots = world.slots[intent.held]
-    holder, slots.taken, slots.first = slots.first, 0, NONE
+    holder, world.first_holder[target_row] = world.first_holder[target_row], NONE
     while holder != NONE:
-        following = world.intents[holder].next
+        following = world.claims[holder].next
         if holder != row:
-            _seat(world, holder, intent.held, world.intents[holder].rank)
+            _seat(world, holder, target_row)
         holder = following
-    intent.held = NONE

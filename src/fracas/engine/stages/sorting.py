@@ -1,6 +1,5 @@
 """Now and then sort the rows to match the grid."""
 
-from fracas import grid
 from fracas.jit import helper
 from fracas.state.ids import note_row
 from fracas.state.world import World
@@ -18,16 +17,18 @@ def sort_is_due(world: World) -> bool:
 def sort_rows(world: World) -> None:
     """Put the rows in the order of a fresh grid, in place."""
     units, count = world.units, world.used.units
+    sources, places = world.sorted_row, world.queue
+    for place in range(count):
+        places[sources[place]] = place
     for row in range(count):
         if 0 <= units[row].target_row < count:
-            units[row].target_row = grid.place_of(world, units[row].target_row)
+            units[row].target_row = places[units[row].target_row]
     for start in range(count):
-        if world.bodies[start].row != start:
+        if sources[start] != start:
             world.spare[0], row = units[start], start
-            while world.bodies[row].row != row:
-                source = world.bodies[row].row
+            while sources[row] != row:
+                source, sources[row] = sources[row], row
                 units[row] = world.spare[0] if source == start else units[source]
-                world.bodies[row].row = row
                 note_row(world, row)
                 row = source
-    world.grid.fresh = world.grid.dozing_allowed = False
+    world.scratch.valid = False

@@ -1,7 +1,5 @@
 """Each unit keeps track of his target, or turns on whoever struck him."""
 
-from typing import Any
-
 from fracas.engine.common.arms import (
     NOWHERE,
     can_hurt,
@@ -11,8 +9,19 @@ from fracas.engine.common.arms import (
     leash_allows,
     stays_put,
 )
-from fracas.engine.common.bodies import describe_body
-from fracas.engine.common.dozing import is_awake
+from fracas.engine.common.bodies import describe_body, follow_coasters
+from fracas.engine.common.coasts import is_on_course, is_on_the_beat
+from fracas.engine.common.dozing import list_awake, rouse
+from fracas.engine.common.duties import (
+    ASKS,
+    COASTS,
+    FIGHTS,
+    LOOKS,
+    MOVES,
+    WATCHES,
+    list_rows,
+    summon,
+)
 from fracas.engine.common.errands import (
     drop_target,
     face_target,
@@ -21,42 +30,50 @@ from fracas.engine.common.errands import (
     note_work,
     set_target,
 )
-from fracas.engine.common.ranks import holder_rank
+from fracas.engine.common.ranks import cap_of, holder_rank, rank_falls_at
 from fracas.jit import helper
 from fracas.jit.intrinsics import prefetch
 from fracas.paths.rooms import region_of
 from fracas.state.ids import row_of
-from fracas.state.records import NEVER, NO_CAP, NONE, Claim, Order, Unit
+from fracas.state.records import NO_CAP, NONE, Claim, Order, Unit
 from fracas.state.world import World
 
-_AHEAD = 6  # Units. In a large battle the wait for memory is longer than the work on each.
+_AHEAD = 4  # Units whose targets are sent for early.
 
 
 @helper
 def track_targets(world: World, first: int, end: int) -> None:
-    awake, dozer_fights = first, False
     for row in range(first, end):
-        world.slots[row].first, world.slots[row].taken = NONE, 0
-        if is_awake(world, row):
-            prefetch(world.units[row])
-            world.queue[awake], awake = row, awake + 1
-        else:
-            dozer_fights |= world.dozes[row].hurts != 0
-    note_work(world, dozer_fights, dozer_fights)
+        world.first_holder[row] = NONE
+    if not world.grid.fresh:
+        follow_coasters(world, first, end)
+    _wake_watchers(world, first, end)
+    awake = list_awake(world, first, end, world.clock.tick)
     for index in range(first, awake):
+        row = summon(world, index, first, awake)
         ahead = world.units[world.queue[min(index + _AHEAD, awake - 1)]]
-        if 0 <= ahead.target_row < world.used.units:
+        if ahead.target != NONE and 0 <= ahead.target_row < world.used.units:
             prefetch(world.units[ahead.target_row])
-        _attend(world, world.queue[index])
+        _attend(world, row)
+    if world.clock.headway_at < world.clock.tick and list_rows(world, FIGHTS, first, end) > first:
+        note_work(world, True, True)
+
+
+@helper
+def _wake_watchers(world: World, first: int, end: int) -> None:
+    last_tick = world.clock.tick - 1
+    for index in range(first, list_rows(world, WATCHES, first, end)):
+        row = world.queue[index]
+        if world.stirred_at[world.watching[row]] >= last_tick:
+            rouse(world, row)
 
 
 @helper
 def _attend(world: World, row: int) -> None:
-    unit, intent, cap = world.units[row], world.intents[row], world.clock.cap
+    unit = world.units[row]
     if not world.grid.fresh:
         describe_body(world, row)
-    world.slots[row].cap = unit.cap or cap
-    intent.held, intent.bid, intent.team, intent.strikes = NONE, NONE, unit.team, False
+    world.held[row], world.duties[row] = NONE, 0
     if unit.target != NONE:
         _track(world, row)
     if unit.struck_by != NONE:
@@ -64,35 +81,46 @@ def _attend(world: World, row: int) -> None:
             _hit_back(world, row)
         unit.struck_by = NONE
     if unit.target != NONE and unit.claim == Claim.CHOSEN and not unit.projectile_speed:
-        if (world.units[unit.target_row].cap or cap) != NO_CAP:
-            intent.held, intent.rank = unit.target_row, holder_rank(world, unit)
-    _note_what_is_due(world, unit, intent)
-    _doze_off(world, unit, intent, world.dozes[row])
+        claim, cap = world.claims[row], cap_of(world, world.units[unit.target_row])
+        if cap != NO_CAP:
+            world.held[row] = unit.target_row
+            claim.rank, claim.cap, claim.team = holder_rank(world, unit), cap, unit.team
+    world.duties[row] |= _what_is_due(world, row)
+    if world.duties[row] & ~COASTS or (unit.coasting and not is_on_course(unit)):
+        rouse(world, row)
+    else:
+        _doze_off(world, row)
 
 
 @helper
-def _note_what_is_due(world: World, unit: Unit, intent: Any) -> None:
-    """So that the later stages need not touch the rows of those who have nothing to do."""
-    now = world.clock.tick
+def _what_is_due(world: World, row: int) -> int:
+    unit, now = world.units[row], world.clock.tick
+    jostled, unit.nudged = unit.nudged | (not unit.settled), False
+    world.jostled[row] = jostled
     walks = (unit.plan_at <= now) | (has_way(unit) & (unit.step_at <= now)) | is_steered(unit)
-    intent.coasts, intent.jostled = unit.coasting, unit.nudged | (not unit.settled)
-    intent.moves = (walks | intent.jostled) & (not unit.coasting)
-    intent.looks = (unit.look_at <= now) & (not unit.engaged)
-    intent.asks, unit.nudged = unit.ask_at <= now, False
-    if intent.asks and world.clock.asked_at != now:
-        world.clock.asked_at = now
+    duties = MOVES * (walks | jostled)
+    if unit.coasting:
+        goes_on = unit.plan_at > now and is_on_course(unit)
+        duties = COASTS if goes_on or not is_on_the_beat(world, unit.position) else duties
+    if unit.ask_at <= now:
+        duties |= ASKS
+        if world.clock.asked_at != now:
+            world.clock.asked_at = now
+    return duties | LOOKS * ((unit.look_at <= now) & (not unit.engaged))
 
 
 @helper
-def _doze_off(world: World, unit: Unit, intent: Any, doze: Any) -> None:
-    due = intent.moves | intent.coasts | intent.looks | intent.asks | intent.strikes
-    if due or (unit.target != NONE and not unit.engaged):
-        doze.until = 0
-        return
-    doze.until = min(unit.plan_at, unit.ask_at, unit.step_at if has_way(unit) else NEVER)
-    doze.until = min(doze.until, unit.blow_at if unit.engaged else unit.look_at)
-    doze.watching = unit.target_row if unit.engaged else NONE
-    doze.hurts = unit.engaged and can_hurt(world, unit, world.units[unit.target_row])
+def _doze_off(world: World, row: int) -> None:
+    unit = world.units[row]
+    until = min(unit.plan_at, unit.ask_at, unit.blow_at if unit.engaged else unit.look_at)
+    if has_way(unit) and not unit.coasting:
+        until = min(until, unit.step_at)
+    if unit.target != NONE:
+        fights = unit.engaged and can_hurt(world, unit, world.units[unit.target_row])
+        world.watching[row], world.duties[row] = unit.target_row, WATCHES | FIGHTS * fights
+        if not unit.engaged and rank_falls_at(world, unit) > world.clock.tick:
+            until = min(until, rank_falls_at(world, unit))
+    world.wake_at[row] = until
 
 
 @helper

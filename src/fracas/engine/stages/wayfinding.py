@@ -7,6 +7,7 @@ import math
 
 from fracas.engine.common.arms import NOWHERE, can_hurt, firing_post, reaches
 from fracas.engine.common.chance import Purpose, luck
+from fracas.engine.common.duties import ASKS, list_rows, summon
 from fracas.engine.common.errands import asking_tick, is_held_up
 from fracas.jit import helper
 from fracas.paths import search
@@ -35,8 +36,10 @@ def find_ways(world: World) -> None:
         _end_search(world)  # Whoever asked no longer cares.
         return
     count = 0
-    for row in range(world.used.units):
-        if world.intents[row].asks and world.units[row].ask_at <= world.clock.tick:
+    askers = list_rows(world, ASKS, 0, world.used.units)
+    for index in range(askers):
+        row = summon(world, index, 0, askers)
+        if world.units[row].ask_at <= world.clock.tick:
             world.queue[count], count = row, count + 1
     budget = _BUDGET + _BUDGET_PER_UNIT * world.used.units
     if world.clock.tick == 1:

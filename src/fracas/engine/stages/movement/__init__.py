@@ -4,42 +4,32 @@ Pushing bodies apart is not enough, since rear ranks then crush the front. So no
 anybody: he turns aside, or waits. Pushing only mends the small overlaps that are left.
 """
 
-from fracas import grid
 from fracas.engine.common.arms import is_steered
+from fracas.engine.common.coasts import is_on_the_beat
 from fracas.engine.common.dozing import rouse_watchers
 from fracas.engine.stages.movement.contacts import Contacts, meet_neighbours, meet_walls
 from fracas.engine.stages.movement.sidesteps import free_step
 from fracas.jit import helper
 from fracas.paths.walls import along_walls, far_from_walls, slide, wall_margin
-from fracas.state.records import NONE, Order, Unit
+from fracas.state.records import NEVER, NONE, Order, Unit
 from fracas.state.world import World
 from fracas.vectors import length, resized, scaled
 
 _LONGEST_COAST = 0.4  # Radii.
-_BAND = 32  # Tiles. Bands of the map take turns, so that all ticks cost the same.
 
 
 @helper
-def move(world: World, first: int, end: int, worker: int) -> None:
-    for row in range(first, end):
-        intent = world.intents[row]
-        if intent.coasts:
-            _coast(world, world.units[row])
-            rouse_watchers(world, row)
-        elif intent.moves and (intent.jostled or world.wishes[row]):
+def move(world: World, first: int, last: int, worker: int) -> None:
+    """For those in this part of the queue."""
+    for index in range(first, last):
+        row = world.queue[index]
+        if world.wishes[row] or world.jostled[row]:
             _take_step(world, row, world.contacts[worker])
-            rouse_watchers(world, row)
-
-
-@helper
-def _coast(world: World, unit: Unit) -> None:
-    step = scaled(unit.velocity, 1 / world.clock.tick_rate)
-    unit.position, unit.coasting = slide(world, unit.position, step, unit.radius), False
 
 
 @helper
 def _take_step(world: World, row: int, contacts: Contacts) -> None:
-    unit, wish, me = world.units[row], world.wishes[row], grid.body_of(world, row)
+    unit, wish, me = world.units[row], world.wishes[row], world.bodies[row]
     stride = length(wish)
     count, push, coasts = 0, 0j, _may_coast(world, unit, stride)
     if unit.solid and unit.speed:
@@ -60,16 +50,18 @@ def _take_step(world: World, row: int, contacts: Contacts) -> None:
     unit.coasting = coasts and step != 0 and not (near_walls or push)
     unit.velocity = scaled(end - unit.position, float(world.clock.tick_rate))
     unit.position, unit.settled = end, step == 0
+    if unit.coasting and stride:  # Or he would coast past his aim.
+        steps_left = min(length(unit.aim - end) / stride, float(NEVER))
+        unit.plan_at = min(unit.plan_at, world.clock.tick + int(steps_left))
+    if step:
+        rouse_watchers(world, row)
 
 
 @helper
 def _may_coast(world: World, unit: Unit, stride: float) -> bool:
-    """Out of the enemy's sight and far from his aim, he takes each step twice, at half the cost.
-
-    Neighbours do so in the same ticks, or each would be surprised by the other's turns.
-    """
-    beat = world.clock.tick + int(unit.position.imag) // _BAND
-    return unit.bearing != 0 and stride < _LONGEST_COAST * unit.radius and beat & 1 == 0
+    """Out of the enemy's sight and far from his aim, he takes each step at least twice."""
+    marches = unit.bearing != 0 and stride < _LONGEST_COAST * unit.radius
+    return marches and is_on_the_beat(world, unit.position)
 
 
 @helper

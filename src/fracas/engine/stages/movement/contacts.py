@@ -6,8 +6,10 @@ from typing import Any
 from fracas import grid
 from fracas.dice import mix
 from fracas.engine.common.chance import Purpose, fraction, luck
+from fracas.engine.common.coasts import OVERLAP_LET_BE
 from fracas.engine.common.dozing import rouse
-from fracas.jit import helper
+from fracas.grid import Body
+from fracas.jit import helper, windows
 from fracas.jit.intrinsics import trailing_zeros
 from fracas.paths.lines import can_see
 from fracas.paths.walls import wall_margin, wall_offset
@@ -15,16 +17,13 @@ from fracas.state.records import NONE, Errand, Unit
 from fracas.state.world import CONTACTS, World
 from fracas.vectors import dot, length, resized, scaled
 
-Body = Any
 Contacts = Any
 
-_SLOP = 0.02  # Overlap that is let be, as a share of two radii, so that crowds come to rest.
 _STIFFNESS = 0.7  # Share of an overlap that is mended in a tick.
 _SQUEEZE = 0.7  # One who may shove past treats the two radii as this much of what they are.
 _SHOVE = 2.0  # Times the other's mass.
 _ELBOW_ROOM, _ALL_ROUND = 2.75, 4  # Radii, and bodies within them.
 _HEAD_ON = -0.7  # Cosine.
-_WORD = 62  # Bits.
 _RUN = 16  # Bodies examined in a strip, and as many again for each tile of range.
 
 
@@ -44,16 +43,16 @@ def meet_neighbours(
         offset, radii = other.position - me.position, me.radius + other.radius
         apart = length(offset)
         normal = scaled(offset, 1 / apart) if apart else _way_apart(world, me.row, other.row)
-        overlap = radii * (1 - _SLOP) - apart
+        overlap = radii * (1 - OVERLAP_LET_BE) - apart
         if overlap > 0:
             push -= scaled(normal, overlap * _STIFFNESS / (1 + me.mass / other.mass))
-            if overlap > radii * _SLOP:
+            if overlap > radii * OVERLAP_LET_BE:
                 world.units[other.row].nudged = True
                 rouse(world, other.row)
         gap = apart - radii * (_SQUEEZE if _may_shove(me, other) else 1.0)
         contact.normal = normal
         contact.room = _room(world, other, normal, min(gap, gap / ticks))
-    if push and not _SLOP * me.radius / 4 < length(push) <= me.radius:
+    if push and not OVERLAP_LET_BE * me.radius / 4 < length(push) <= me.radius:
         push = resized(push, me.radius) if length(push) > me.radius else 0j
     return count, push
 
@@ -61,7 +60,7 @@ def meet_neighbours(
 @helper
 def _list_near(world: World, me: Body, margin: float, contacts: Contacts) -> int:
     count, centre, own = 0, me.position, me.radius + margin
-    distance = own + me.largest_near
+    distance = own + grid.largest_near(world, me)
     most = int(_RUN * (1 + distance))
     top, end = grid.strips_near(world, centre, distance)
     for strip in range(top, end):
@@ -69,30 +68,26 @@ def _list_near(world: World, me: Body, margin: float, contacts: Contacts) -> int
         if last - first > most:  # A pile. Each tick he feels another part of it.
             first += luck(world, me.row, Purpose.CROWD) % (last - first - most + 1)
             last = first + most
-        for start in range(first, last, _WORD):
-            # One bit a body, and no branch, since no CPU can foresee who is near.
-            near = 0
-            for place in range(min(start + _WORD, last) - 1, start - 1, -1):
-                other = world.bodies[place]
-                offset, span = other.position - centre, own + other.radius
-                near = 2 * near + ((dot(offset, offset) < span * span) & (other.row != me.row))
+        for start in range(first, last, windows.NARROW):
+            near = grid.others_near(world, start, last, me, distance)
             while near and count < CONTACTS:
-                contacts[count].body = place = start + trailing_zeros(near)
-                count += _collide(world, me, world.bodies[place])
-                near &= near - 1
+                other, near = grid.body_at(world, start + trailing_zeros(near)), near & (near - 1)
+                offset, span = other.position - centre, own + other.radius
+                contacts[count].body = other.row
+                count += (dot(offset, offset) < span * span) & _collide(world, me, other)
     return count
 
 
 @helper
 def is_hemmed_in(world: World, me: Body) -> bool:
     """Whether he has bodies all round him, and so is inside a crowd and not on its edge."""
-    count, distance = -1, _ELBOW_ROOM * me.radius
+    count, distance = 0, _ELBOW_ROOM * me.radius
     top, end = grid.strips_near(world, me.position, distance)
     for strip in range(top, end):
-        first, last = grid.run_near(world, strip, me.position, distance)
-        while first < last and count < _ALL_ROUND:
-            offset, first = world.bodies[first].position - me.position, first + 1
-            count += dot(offset, offset) < distance * distance
+        start, last = grid.run_near(world, strip, me.position, distance)
+        while start < last and count < _ALL_ROUND:
+            count += windows.size(grid.others_near(world, start, last, me, distance))
+            start += windows.NARROW
     return count >= _ALL_ROUND
 
 

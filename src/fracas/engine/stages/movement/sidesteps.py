@@ -4,7 +4,8 @@ import math
 
 from fracas.engine.common.arms import is_steered, reaches
 from fracas.engine.common.chance import Purpose, fraction, luck, ticks
-from fracas.engine.stages.movement.contacts import Body, Contacts, claim_right_of_way, is_hemmed_in
+from fracas.engine.stages.movement.contacts import Contacts, claim_right_of_way, is_hemmed_in
+from fracas.grid import Body
 from fracas.jit import helper
 from fracas.paths.lines import in_the_open
 from fracas.state.records import NONE, Unit, Way

@@ -6,8 +6,8 @@ Others are moving meanwhile, so he reads their positions from the grid.
 
 import math
 
-from fracas import grid
 from fracas.engine.common.arms import gap_to, is_steered, short_of, stays_put
+from fracas.engine.common.duties import summon
 from fracas.engine.common.errands import has_way, note_upset, note_work
 from fracas.engine.stages.navigation.plans import CLOSE_IN, THERE, plan
 from fracas.jit import helper
@@ -18,10 +18,11 @@ from fracas.vectors import dot, length, resized, scaled
 
 
 @helper
-def navigate(world: World, first: int, end: int) -> None:
-    for row in range(first, end):
-        if world.intents[row].moves:
-            world.wishes[row] = _wish(world, world.units[row])
+def navigate(world: World, first: int, last: int) -> None:
+    """For those in this part of the queue."""
+    for index in range(first, last):
+        row = summon(world, index, first, last)
+        world.wishes[row] = _wish(world, world.units[row])
 
 
 @helper
@@ -49,7 +50,7 @@ def _steered_step(world: World, unit: Unit) -> complex:
 def _next_step(world: World, unit: Unit) -> complex:
     aim, stride = unit.aim, unit.speed / world.clock.tick_rate
     if unit.target != NONE and unit.way == Way.STRAIGHT:
-        body = grid.body_of(world, unit.target_row)
+        body = world.bodies[unit.target_row]
         ahead = body.position + scaled(body.velocity, 1 / world.clock.tick_rate)
         aim = short_of(unit, ahead, body.radius, CLOSE_IN * unit.reach - THERE)
     if stride > unit.radius:
@@ -68,7 +69,7 @@ def _halfway(world: World, unit: Unit) -> float:
     row = row_of(world, _sought(unit))
     if row == NONE:
         return math.inf
-    enemy, body = world.units[row], grid.body_of(world, row)
+    enemy, body = world.units[row], world.bodies[row]
     if _sought(enemy) != unit.id or enemy.engaged or stays_put(enemy):
         return math.inf
     return max(gap_to(unit, body.position, body.radius) / 2, unit.radius)

@@ -1,6 +1,5 @@
 """Where a unit is going: after an enemy, to his post, or away."""
 
-from fracas import grid
 from fracas.engine.common.arms import can_approach, short_of
 from fracas.engine.common.chance import next_turn, ticks
 from fracas.engine.common.errands import asking_tick, has_way, is_held_up, note_upset, note_work
@@ -63,7 +62,7 @@ def plan(world: World, unit: Unit) -> None:
 def _plan_flight(world: World, unit: Unit, enemy: int) -> None:
     if unit.sees_quarry and enemy != NONE:
         note_upset(world)
-        away = resized(unit.position - grid.body_of(world, enemy).position, 1.0)
+        away = resized(unit.position - world.bodies[enemy].position, 1.0)
         # He keeps much of his course, so that a rout streams off and does not mill about.
         away += scaled(unit.facing, 0.5 if unit.way == Way.STRAIGHT else 0.0)
         unit.aim, unit.way = unit.position + resized(away, _FLIGHT), Way.STRAIGHT.value
@@ -87,7 +86,7 @@ def _plan_attack(world: World, unit: Unit, enemy: int) -> None:
 @helper
 def _goes_straight(world: World, unit: Unit, enemy: int) -> bool:
     """Head straight for the enemy in this row, if nothing but bodies is in the way."""
-    body = grid.body_of(world, enemy)
+    body = world.bodies[enemy]
     if not can_approach(world, unit, body.position, body.radius):
         return False
     is_reserve = unit.target == NONE and not unit.projectile_speed
@@ -107,7 +106,7 @@ def _goes_straight(world: World, unit: Unit, enemy: int) -> bool:
 def _outflank(world: World, unit: Unit, approach: complex, enemy: int) -> None:
     """A reserve who has been jammed bears outward, so that the whole crowd fans out."""
     if length(approach) < _FLANKING_RANGE and in_the_open(
-        world, grid.body_of(world, enemy).position, _OPEN_FLANK
+        world, world.bodies[enemy].position, _OPEN_FLANK
     ):
         ours = world.squads[unit.squad % SQUADS].centre
         theirs = world.squads[world.units[enemy].squad % SQUADS].centre

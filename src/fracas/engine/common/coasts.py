@@ -1,0 +1,25 @@
+"""When a marcher may repeat his last step."""
+
+from fracas.jit import helper
+from fracas.state.records import Unit
+from fracas.state.world import World
+from fracas.vectors import dot
+
+OVERLAP_LET_BE = 0.02  # As a share of two radii, so that crowds come to rest.
+_BAND = 32  # Tiles. Bands of the map take turns, so that all ticks cost the same.
+_ON_COURSE = 0.9999  # Of his speed, in the direction that he wants.
+
+
+@helper
+def is_on_the_beat(world: World, position: complex) -> bool:
+    """Marchers mind their way in every second tick.
+
+    Neighbours do so in the same ticks, or each would be surprised by the other's turns.
+    """
+    return (world.clock.tick + int(position.imag) // _BAND) & 1 == 0
+
+
+@helper
+def is_on_course(unit: Unit) -> bool:
+    """Whether his last step was just the one that he wanted."""
+    return dot(unit.velocity, unit.facing) > _ON_COURSE * unit.speed

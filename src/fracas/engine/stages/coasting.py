@@ -1,0 +1,66 @@
+"""Marchers out of the enemy's sight repeat their last step, which needs no more than their bodies.
+
+On every second tick one who is on course checks that the way is still clear. Any other takes a
+full step then.
+"""
+
+from fracas import grid
+from fracas.engine.common.coasts import OVERLAP_LET_BE, is_on_the_beat
+from fracas.engine.common.dozing import rouse, rouse_watchers
+from fracas.engine.common.duties import COASTS, MOVES, list_rows
+from fracas.grid import Body
+from fracas.jit import helper, windows
+from fracas.jit.intrinsics import prefetch_head, trailing_zeros
+from fracas.paths.walls import far_from_walls, slide, wall_margin
+from fracas.state.world import World
+from fracas.vectors import dot, length, scaled
+
+_AHEAD = 16  # Rows.
+_PILE = 64  # Bodies near him in one strip.
+
+
+@helper
+def coast(world: World, first: int, end: int) -> None:
+    last, seconds = list_rows(world, COASTS, first, end), 1 / world.clock.tick_rate
+    for index in range(first, last):
+        prefetch_head(world.units[world.queue[min(index + _AHEAD, last - 1)]])
+        row = world.queue[index]
+        me = world.bodies[row]
+        step = scaled(me.velocity, seconds)
+        if is_on_the_beat(world, me.position) and not _is_clear(world, me, step, seconds):
+            world.duties[row] ^= COASTS | MOVES
+            rouse(world, row)
+        else:
+            end_of_step = slide(world, me.position, step, me.radius)
+            world.units[row].position = world.coasted_to[row] = end_of_step
+            rouse_watchers(world, row)
+
+
+@helper
+def _is_clear(world: World, me: Body, step: complex, seconds: float) -> bool:
+    """Whether he can take the step twice, if all others keep their course."""
+    stride = length(step)
+    if not far_from_walls(world, me.position, 2 * stride + wall_margin(me.radius)):
+        return False
+    distance = me.radius + grid.largest_near(world, me) + min(1.9 * stride, 1.0)
+    top, end = grid.strips_near(world, me.position, distance)
+    for strip in range(top, end if me.mass else top):
+        start, last = grid.run_near(world, strip, me.position, distance)
+        if last - start > _PILE:
+            return False
+        while start < last:
+            near = grid.others_near(world, start, last, me, distance)
+            while near:
+                if _will_meet(me, grid.body_at(world, start + trailing_zeros(near)), 2 * seconds):
+                    return False
+                near &= near - 1
+            start += windows.NARROW
+    return True
+
+
+@helper
+def _will_meet(me: Body, other: Body, seconds: float) -> bool:
+    now = other.position - me.position
+    later = now + scaled(other.velocity - me.velocity, seconds)
+    touch = (me.radius + other.radius) * (1 - OVERLAP_LET_BE)
+    return other.mass > 0 and min(dot(now, now), dot(later, later)) < touch * touch
