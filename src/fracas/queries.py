@@ -139,8 +139,8 @@ def _list_cells(world: World, boxes: Floats) -> int:
         for cell in range(strip.cells):
             if world.cell_start[strip.first + cell] < world.cell_start[strip.first + cell + 1]:
                 left, right = cell / strip.cells_per_tile, (cell + 1) / strip.cells_per_tile
-                boxes[count, 0], boxes[count, 1] = strip.left + left, number * height
-                boxes[count, 2], boxes[count, 3] = strip.left + right, (number + 1) * height
+                boxes[count, 0], boxes[count, 1] = strip.west + left, number * height
+                boxes[count, 2], boxes[count, 3] = strip.west + right, (number + 1) * height
                 count += 1
     return count
 

@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fracas import checks, drafts, limits
+from fracas.state.upgrades import upgraded
 from fracas.state.world import digest_of
 
 PathName = str | os.PathLike[str]
-VERSION = 1
+VERSION = 2
 
 
 class OtherKind(ValueError):
@@ -68,12 +69,12 @@ def _read(path: PathName, what: str) -> Snapshot:
     header = json.loads(arrays["header"].tobytes())
     if header["format"] != f"fracas {what}":
         raise OtherKind(f"it is a {header['format']!r}")
-    if header["version"] != VERSION:
+    if header["version"] not in range(1, VERSION + 1):
         raise ValueError(f"it has format version {header['version']!r}, and this fracas {VERSION}")
     if arrays.pop("digest").tobytes() != _digest(arrays):
         raise ValueError("it is damaged")
     del arrays["header"]
-    return Snapshot(arrays, header["notes"])
+    return Snapshot(upgraded(arrays, header["version"]), header["notes"])
 
 
 def _digest(arrays: dict[str, NDArray[Any]]) -> bytes:

@@ -1,10 +1,12 @@
 """Run ticks from Python: grow tables when they fill, call in threads, and collect the events."""
 
+import os
 from time import perf_counter
 from weakref import WeakKeyDictionary
 
+from fracas.checks import Ints
 from fracas.engine import tick
-from fracas.engine.board import CLOSED, new_board
+from fracas.engine.board import CLOSED, call_in, new_board
 from fracas.engine.pacing import FEWEST_SHARED, Pacer
 from fracas.events import Events
 from fracas.jit import crew, kernel
@@ -13,6 +15,7 @@ from fracas.state.world import World
 
 _UNIT_TICKS_PER_CALL = 400_000  # Some 20 ms, after which Python gets to see a Ctrl-C.
 _pacers: WeakKeyDictionary[World, Pacer] = WeakKeyDictionary()
+_boards: WeakKeyDictionary[World, dict[tuple[int, int], Ints]] = WeakKeyDictionary()
 
 
 def run_ticks(world: World, count: int, threads: int | None, stop_if_over: bool = False) -> None:
@@ -32,14 +35,24 @@ def run_ticks(world: World, count: int, threads: int | None, stop_if_over: bool 
 
 
 def _run_until(world: World, last_tick: int, threads: int, stop_if_over: bool) -> None:
-    board = new_board(threads)
+    board = _board_for(world, threads)
     try:
-        for worker in range(1, threads):
+        for worker in call_in(board) if threads > 1 else ():
             crew.start(tick.run, world, board, worker, last_tick, stop_if_over)
         while not tick.run(world, board, 0, last_tick, stop_if_over):
             world.grant_wanted()
     finally:
         board[CLOSED] = 1
+
+
+def _board_for(world: World, threads: int) -> Ints:
+    """Shared boards are kept, as workers linger at them. A forked child has none of those."""
+    if threads == 1:
+        return new_board(1)
+    boards, key = _boards.setdefault(world, {}), (threads, os.getpid())
+    if key not in boards:
+        boards[key] = new_board(threads)
+    return boards[key]
 
 
 def stretch(units: int) -> int:

@@ -5,7 +5,18 @@ same on any number of threads.
 """
 
 from fracas.checks import Ints
-from fracas.engine.board import CLOSED, NO_JOB, STAGE, THREADS, post, report, take_job, wait_for_all
+from fracas.engine.board import (
+    CLOSED,
+    NO_JOB,
+    STAGE,
+    THREADS,
+    leave,
+    post,
+    report,
+    span_of,
+    take_job,
+    wait_for_all,
+)
 from fracas.engine.capacity import has_room
 from fracas.engine.common.dozing import mend_scratch
 from fracas.engine.common.duties import BIDS, LOOKS, MOVES, list_rows
@@ -30,9 +41,10 @@ from fracas.jit.crew import peek
 from fracas.state.records import Outcome
 from fracas.state.world import World
 
-_TRACK, _INDEX, _LOOK, _MOVE = range(4)
+_TRACK, _INDEX, _LOOK, _LOOK_AGAIN, _MOVE = range(5)
 _SECOND_LOOKS = 600  # In one tick.
-_BATCH = 512  # Units that a thread takes at a time.
+_BATCH, _LOSERS_BATCH = 512, 32  # Units that a thread takes at a time.
+_LINGER = 40_000  # Looks at the board: about 0.2 ms.
 _BAND, _MOST_BANDS = 1024, 16  # Units in a band of the grid. Each band reads a little of all.
 
 
@@ -40,18 +52,18 @@ _BAND, _MOST_BANDS = 1024, 16  # Units in a band of the grid. Each band reads a 
 def _tick(world: World, board: Ints) -> None:
     mend_scratch(world)
     world.clock.tick += 1
-    _share(world, board, _TRACK)
+    _share(world, board, _TRACK, world.used.units)
     building.measure(world, world.used.units)
-    _share(world, board, _INDEX)
+    _share(world, board, _INDEX, board[THREADS] * (1 + _bands_each(world, board[THREADS])))
     building.finish(world, world.used.units)
-    _share(world, board, _LOOK)
-    _auction(world)
+    _share(world, board, _LOOK, world.used.units)
+    _auction(world, board)
     fly(world)
     strike(world)
     sway(world)
     find_ways(world)
     muster_squads(world)
-    _share(world, board, _MOVE)
+    _share(world, board, _MOVE, world.used.units)
     if sort_is_due(world):
         sort_rows(world)
     bury(world)
@@ -61,27 +73,28 @@ def _tick(world: World, board: Ints) -> None:
 
 
 @helper
-def _auction(world: World) -> None:
+def _auction(world: World, board: Ints) -> None:
     """Losers bid again at once, which pairs the closest first. In a crush they wait a tick."""
     losers, spare = list_rows(world, BIDS, 0, world.used.units), _SECOND_LOOKS
     while True:
         losers = grant_bids(world, losers)
         if not 0 < losers <= spare:
             return
-        look_round(world, 0, losers, 0)
+        _share(world, board, _LOOK_AGAIN, losers)
         spare -= losers
 
 
 @helper
 def _do_job(world: World, board: Ints, job: int, worker: int) -> None:
-    stage, first = board[STAGE], job * _BATCH
-    end = min(first + _BATCH, world.used.units)
+    stage, (first, end) = board[STAGE], span_of(board, job)
     if stage == _TRACK:
         track_targets(world, first, end)
     elif stage == _INDEX:
         _index(world, job, board[THREADS])
     elif stage == _LOOK:
         look_round(world, first, list_rows(world, LOOKS, first, end), worker)
+    elif stage == _LOOK_AGAIN:
+        look_round(world, first, end, worker)
     else:
         coast(world, first, end)
         last = list_rows(world, MOVES, first, end)
@@ -111,8 +124,8 @@ def run(world: World, board: Ints, worker: int, last_tick: int, stop_if_over: bo
 
     Worker 0 waits only for jobs that another has begun, so a late thread holds nothing up.
     """
-    while worker and not peek(board, CLOSED):
-        _work(world, board, worker)
+    if worker:
+        _assist(world, board, worker)
     while not worker:
         if not drop_loot(world):
             return False
@@ -125,9 +138,23 @@ def run(world: World, board: Ints, worker: int, last_tick: int, stop_if_over: bo
 
 
 @helper
-def _share(world: World, board: Ints, stage: int) -> None:
-    threads, batches = board[THREADS], (world.used.units + _BATCH - 1) // _BATCH
-    post(board, stage, threads * (1 + _bands_each(world, threads)) if stage == _INDEX else batches)
+def _assist(world: World, board: Ints, worker: int) -> None:
+    """Stay a moment after the last tick, since another step often follows and waking is slow."""
+    idle = 0
+    while idle < _LINGER:
+        _work(world, board, worker)
+        idle = idle + 1 if peek(board, CLOSED) else 0
+    leave(board, worker)
+
+
+@helper
+def _share(world: World, board: Ints, stage: int, items: int) -> None:
+    post(
+        board,
+        stage,
+        items,
+        1 if stage == _INDEX else _LOSERS_BATCH if stage == _LOOK_AGAIN else _BATCH,
+    )
     _work(world, board, 0)
     wait_for_all(board)
 

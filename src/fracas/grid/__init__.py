@@ -29,10 +29,20 @@ BODY = np.dtype(
         ("side", "i2"),
         ("errand", "i1"),
         ("slips", "?"),  # Jammed in a narrow passage.
+        ("unused", "u1", 12),  # Fills the cache line.
     ]
 )
+SPOT = np.dtype([("x", "i4"), ("y", "i4"), ("side", "i4")])  # What sorting needs of a body.
 STRIP = np.dtype(
-    [("cells_per_tile", "f8"), ("left", "i4"), ("right", "i4"), ("first", "i4"), ("cells", "i4")]
+    [
+        ("cells_per_tile", "f8"),
+        ("west", "f8"),  # Where its first cell begins.
+        ("first", "i4"),
+        ("cells", "i4"),
+        ("left", "i4"),  # Of the districts that its bodies are in, in STEPS.
+        ("right", "i4"),
+        ("scale", "i8"),  # `cells_per_tile` for whole numbers.
+    ]
 )
 GRID = np.dtype(
     [
@@ -51,16 +61,21 @@ GRID = np.dtype(
 THINNEST_STRIP = 0.5
 MOST_STRIPS = int(limits.MAP_SIDE / THINNEST_STRIP) + 1
 CELLS_PER_BODY = 4
-DISTRICT = 8  # Tiles a side. `districts` tells which sides have bodies in each such square.
-SIZE_STEPS = 1024  # In a tile.
-_BLUR = 2e-3  # Tiles: more than single floats can be off by, anywhere on the largest map.
+DISTRICT_BITS = 3  # Shifting is several times quicker than Python's kind of division.
+DISTRICT = (
+    1 << DISTRICT_BITS
+)  # Tiles a side. `districts` tells which sides have bodies in each such square.
+STEP_BITS = 12  # Sorting counts in whole steps, which is quicker and adds up in any order.
+STEPS = 1 << STEP_BITS  # In a tile.
+_BLUR = 2e-3  # Tiles: more than steps and single floats can be off by, anywhere on the largest map.
 
 PER_BODY = {  # Name: (dtype, entries for each body).
-    "bodies": (BODY, 1),  # By row, as are the next two.
+    "bodies": (BODY, 1),  # By row, as are the next three.
+    "spots": (SPOT, 1),
     "tile_rows": ("i2", 1),
-    "sizes": ("i4", 1),  # The radius in SIZE_STEPS, since whole numbers add up in any order.
+    "sizes": ("i4", 1),  # Radii, in STEPS.
     "sorted_row": ("i4", 1),  # By place, as are the next four.
-    "sorted_x": ("f4", 1),
+    "sorted_x": ("f4", 1),  # In STEPS.
     "sorted_y": ("f4", 1),
     "sorted_side": ("i2", 1),
     "next_side": ("i4", 1),  # The next place with a body of another side.
@@ -71,12 +86,16 @@ PER_BODY = {  # Name: (dtype, entries for each body).
 
 @helper
 def put(index: Index, row: int, position: complex) -> None:
-    index.bodies[row].position, index.tile_rows[row] = position, int(position.imag)
+    spot, index.bodies[row].position = index.spots[row], position
+    spot.x, spot.y = int(position.real * STEPS), int(position.imag * STEPS)
+    index.tile_rows[row] = int(position.imag)
 
 
 @helper
-def set_radius(index: Index, row: int, radius: float) -> None:
-    index.bodies[row].radius, size = radius, math.ceil(radius * SIZE_STEPS)
+def enter(index: Index, row: int, position: complex, radius: float, side: int) -> None:
+    put(index, row, position)
+    body, index.spots[row].side = index.bodies[row], side
+    body.row, body.side, body.radius, size = row, side, radius, math.ceil(radius * STEPS)
     if index.sizes[row] != size:  # A write would take the line out of other cores' caches.
         index.sizes[row] = size
 
@@ -101,11 +120,13 @@ def signature(side: int) -> int:
 @helper
 def has_other_side_near(index: Index, point: complex, distance: float, side: int) -> bool:
     """False only if no body of another side is within `distance` of the point."""
-    left = int(max(point.real - distance, 0.0)) // DISTRICT
-    right = min(int(point.real + distance) // DISTRICT + 1, index.districts.shape[1])
-    top = max(int(point.imag - distance) // DISTRICT, index.grid.top_district)
+    left = int(max(point.real - distance, 0.0)) >> DISTRICT_BITS
+    right = min((int(point.real + distance) >> DISTRICT_BITS) + 1, index.districts.shape[1])
+    top = max(int(point.imag - distance) >> DISTRICT_BITS, index.grid.top_district)
     sides = 0
-    for y in range(top, min(int(point.imag + distance) // DISTRICT + 1, index.grid.end_district)):
+    for y in range(
+        top, min((int(point.imag + distance) >> DISTRICT_BITS) + 1, index.grid.end_district)
+    ):
         for x in range(left, right):
             sides |= index.districts[y, x]
         if sides & ~signature(side):
@@ -126,8 +147,8 @@ def strips_near(index: Index, point: complex, distance: float) -> tuple[int, int
 def run_near(index: Index, number: int, point: complex, distance: float) -> tuple[int, int]:
     """The range of places that holds all of this strip within `distance` across of the point."""
     strip = index.strips[number]
-    offset, cells = point.real - strip.left, float(strip.cells)
-    first = int(clamp((offset - distance) * strip.cells_per_tile, 0.0, cells))
+    offset, cells = point.real - strip.west, float(strip.cells)
+    first = int(clamp((offset - distance - 1 / STEPS) * strip.cells_per_tile, 0.0, cells))
     end = int(clamp((offset + distance) * strip.cells_per_tile + 1, 0.0, cells))
     return int(index.cell_start[strip.first + first]), int(index.cell_start[strip.first + end])
 
@@ -145,9 +166,8 @@ def run_in_circle(index: Index, number: int, centre: complex, radius: float) -> 
 @helper
 def in_circle(index: Index, start: int, last: int, centre: complex, radius: float) -> int:
     """Of a narrow window of a run, the places in a circle, and perhaps some just outside it."""
-    near = windows.inside(
-        index.sorted_x, index.sorted_y, start, centre.real, centre.imag, radius + _BLUR
-    )
+    x, y, radius = centre.real * STEPS, centre.imag * STEPS, (radius + _BLUR) * STEPS
+    near = windows.inside(index.sorted_x, index.sorted_y, start, x, y, radius)
     return int(near & windows.lowest(last - start))
 
 
@@ -173,4 +193,4 @@ def outward(turn: int, middle: int, top: int, end: int) -> int:
     above, below = middle - top, end - 1 - middle
     if turn > 2 * min(above, below):
         return top + turn if below > above else end - 1 - turn
-    return middle + (turn + 1) // 2 if turn & 1 else middle - turn // 2
+    return middle + (turn + 1 >> 1) if turn & 1 else middle - (turn >> 1)

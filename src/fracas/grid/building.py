@@ -3,14 +3,18 @@
 Bands are stretches of strips that threads can sort at once. Any number gives the same grid.
 """
 
+from typing import Any
+
 from fracas import grid, limits
-from fracas.grid import CELLS_PER_BODY, DISTRICT, SIZE_STEPS, Index
+from fracas.grid import CELLS_PER_BODY, DISTRICT, STEP_BITS, STEPS, Index
 from fracas.jit import helper, windows
 from fracas.jit.intrinsics import trailing_zeros
 from fracas.vectors import length
 
 _LEAST_STRIP = 3.5  # Radii, and less than twice as many. A body then touches two strips or so.
 _CELLS_PER_RADIUS = 0.8
+_SCALE_BITS = 20  # Of a strip's cells per tile, after the point.
+_DISTRICT_STEP_BITS = grid.DISTRICT_BITS + STEP_BITS
 _GIANT = 2  # Times the mean radius.
 _GIANT_MARGIN = 2.0  # Tiles: more than anyone looks ahead when he steps.
 
@@ -28,7 +32,7 @@ def measure(index: Index, count: int) -> None:
         for row in range(count):
             usual = max(usual, index.sizes[row] if index.sizes[row] <= giant else 0)
     layout, height = index.grid, grid.THINNEST_STRIP
-    layout.largest, layout.usual = largest / SIZE_STEPS, usual / SIZE_STEPS
+    layout.largest, layout.usual = largest / STEPS, usual / STEPS
     while height < _LEAST_STRIP * layout.usual:
         height *= 2
     layout.strip_height, layout.strips_per_tile = height, 1 / height
@@ -59,7 +63,7 @@ def sort_band(index: Index, count: int, band: int, bands: int) -> None:
 def finish(index: Index, count: int) -> None:
     if index.grid.largest > index.grid.usual:
         for row in range(count):
-            if index.sizes[row] > index.grid.usual * SIZE_STEPS:
+            if index.sizes[row] > index.grid.usual * STEPS:
                 _announce_giant(index, index.bodies[row])
     index.grid.fresh = True
 
@@ -93,7 +97,7 @@ def _list_members(index: Index, count: int, top: int, end: int) -> tuple[int, in
 def _clear(index: Index, strips: tuple[int, int], district_rows: tuple[int, int]) -> None:
     for number in range(strips[0], strips[1]):
         strip = index.strips[number]
-        strip.left, strip.right, strip.cells = limits.MAP_SIDE, 0, 0
+        strip.left, strip.right, strip.cells = limits.MAP_SIDE * STEPS, 0, 0
     for y in range(district_rows[0], district_rows[1]):
         for x in range(index.districts.shape[1]):
             index.districts[y, x] = 0
@@ -102,14 +106,17 @@ def _clear(index: Index, strips: tuple[int, int], district_rows: tuple[int, int]
 @helper
 def _survey(index: Index, first: int, last: int) -> None:
     """Find how wide and how full each strip is, and which sides each district holds."""
-    per_tile = index.grid.strips_per_tile
+    bits = _strip_bits(index)
     for member in range(first, last):
-        body = index.bodies[index.members[member].row]
-        x, y = int(body.position.real), body.position.imag
-        strip = index.strips[int(y * per_tile)]
-        strip.left, strip.right = min(strip.left, x), max(strip.right, x + 1)
+        spot = index.spots[index.members[member].row]
+        strip, sides = index.strips[spot.y >> bits], grid.signature(spot.side)
+        x, y = spot.x >> _DISTRICT_STEP_BITS, spot.y >> _DISTRICT_STEP_BITS
         strip.cells += CELLS_PER_BODY
-        index.districts[int(y) // DISTRICT, x // DISTRICT] |= grid.signature(body.side)
+        index.districts[y, x] |= sides
+        # Written only on a change, or each body would have to wait for the one before.
+        if not strip.left <= spot.x < strip.right:
+            strip.left = min(strip.left, x << _DISTRICT_STEP_BITS)
+            strip.right = max(strip.right, x + 1 << _DISTRICT_STEP_BITS)
     if index.grid.largest > index.grid.usual:
         for member in range(first, last):
             index.bodies[index.members[member].row].largest_near = index.grid.usual
@@ -121,26 +128,37 @@ def _lay_out_cells(index: Index, strips: tuple[int, int], cell: int) -> int:
     finest = _CELLS_PER_RADIUS / max(index.grid.usual, 0.01)
     for number in range(strips[0], strips[1]):
         strip = index.strips[number]
-        strip.first, strip.cells_per_tile = cell, 1.0
+        strip.first, strip.cells_per_tile, strip.west = cell, 1.0, 0.0
         if strip.cells:
-            span = strip.right - strip.left
-            strip.cells_per_tile = min(finest, (strip.cells - 2) / span)
-            strip.cells = int(span * strip.cells_per_tile) + 1
+            span = (strip.right - strip.left) / STEPS
+            strip.scale = int(min(finest, (strip.cells - 2) / span) * (1 << _SCALE_BITS))
+            strip.cells_per_tile, strip.west = strip.scale / (1 << _SCALE_BITS), strip.left / STEPS
+            strip.cells = _cell_in(strip, strip.right - 1) + 1
             cell += strip.cells
     return cell
 
 
 @helper
+def _cell_in(strip: Any, x: int) -> int:
+    return (x - strip.left) * strip.scale >> (STEP_BITS + _SCALE_BITS)
+
+
+@helper
+def _strip_bits(index: Index) -> int:
+    return trailing_zeros(int(index.grid.strip_height * STEPS))
+
+
+@helper
 def _count_into_cells(index: Index, first: int, last: int, end_cell: int) -> None:
     """Leaves in `cell_start` the place at which each cell ends."""
-    cell_start, per_tile = index.cell_start, index.grid.strips_per_tile
+    cell_start, bits = index.cell_start, _strip_bits(index)
     for cell in range(CELLS_PER_BODY * first, end_cell + 1):
         cell_start[cell] = 0
     for number in range(first, last):
         member = index.members[number]
-        position = index.bodies[member.row].position
-        strip = index.strips[int(position.imag * per_tile)]
-        member.cell = cell = strip.first + int((position.real - strip.left) * strip.cells_per_tile)
+        spot = index.spots[member.row]
+        strip = index.strips[spot.y >> bits]
+        member.cell = cell = strip.first + _cell_in(strip, spot.x)
         cell_start[cell] += 1
     total = first
     for cell in range(CELLS_PER_BODY * first, end_cell + 1):
@@ -153,9 +171,9 @@ def _deal_out(index: Index, first: int, last: int) -> None:
     for number in range(last - 1, first - 1, -1):
         row, cell = index.members[number].row, index.members[number].cell
         index.cell_start[cell] = place = index.cell_start[cell] - 1
-        body = index.bodies[row]
-        index.sorted_x[place], index.sorted_y[place] = body.position.real, body.position.imag
-        index.sorted_row[place], index.sorted_side[place] = row, body.side
+        spot = index.spots[row]
+        index.sorted_x[place], index.sorted_y[place] = spot.x, spot.y
+        index.sorted_row[place], index.sorted_side[place] = row, spot.side
     next_side, side = last, -1
     for place in range(last - 1, first - 1, -1):
         next_side = next_side if index.sorted_side[place] == side else place + 1

@@ -23,7 +23,7 @@ _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 def kernel(function: Function) -> Function:
     """Compile on first call, keep the result on disk, and run without the GIL."""
-    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    compiled = numba.njit(nogil=True, pipeline_class=helpers.KernelCompiler, **_OPTIONS)(function)
     with suppress(RuntimeError):  # With no writable folder, each process compiles anew.
         compiled._cache = PackageCache(function)
     return cast(Function, compiled)

@@ -23,10 +23,22 @@ from numba.extending import (
     register_model,
     unbox,
 )
+from numpy.typing import NDArray
+
+from fracas.jit.intrinsics import CACHE_LINE
 
 _WORD = ir.IntType(64)
 _SLOT = 3  # Words per member: its address and up to two extents.
-_ALIGNMENT = 16  # Bytes, as NumPy gives an array of its own.
+
+
+def aligned_empty(count: int, dtype: Any) -> NDArray[Any]:
+    """An array that begins on a cache line."""
+    block = np.empty(count * np.dtype(dtype).itemsize + CACHE_LINE, np.uint8)
+    return np.ndarray(count, dtype, block, -block.ctypes.data % CACHE_LINE)
+
+
+def _in_lines(size: int) -> int:
+    return size + -size % CACHE_LINE
 
 
 class Bundle:
@@ -74,6 +86,14 @@ class Bundle:
         array = np.ndarray(shape, dtype, self._block, address - self._block_address)
         return vars(self).setdefault(name, array if ndim else array[()])
 
+    def allot(self, lengths: Mapping[str, int]) -> None:
+        """Replace members of one dimension by blank ones, which share a block of memory."""
+        sizes = {name: rows * self._MEMBERS[name][1].itemsize for name, rows in lengths.items()}
+        block, offset = aligned_empty(sum(map(_in_lines, sizes.values())), np.uint8), 0
+        for name, size in sizes.items():
+            setattr(self, name, block[offset : offset + size].view(self._MEMBERS[name][1]))
+            offset += _in_lines(size)
+
     def clone(self, shared: Container[str], rows: Mapping[str, int]) -> Self:
         """A copy in one block of memory, which is several times quicker than an array a member.
 
@@ -82,8 +102,8 @@ class Bundle:
         """
         twin, table = object.__new__(type(self)), type(self._table).from_buffer_copy(self._table)
         members, sizes = vars(twin), self._sizes.copy()
-        room = sum(size + _ALIGNMENT for name, size in sizes.items() if name not in shared)
-        block = np.empty(room, np.uint8)
+        room = sum(_in_lines(size) for name, size in sizes.items() if name not in shared)
+        block = aligned_empty(room, np.uint8)
         address = block.ctypes.data
         members.update(_block=block, _block_address=address, _sizes=sizes)
         members.update(_table=table, _address=ctypes.addressof(table))
@@ -96,7 +116,7 @@ class Bundle:
                 wanted = size if count is None else size // table[slot + 1] * count
                 ctypes.memmove(address, table[slot], wanted)
             table[slot] = address
-            address += size + -size % _ALIGNMENT
+            address += _in_lines(size)
         return twin
 
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from llvmlite.binding import Linkage
 from numba import types
 from numba.core import codegen, compiler, registry
 from numba.core.typing.templates import AbstractTemplate, infer_global
@@ -23,6 +24,25 @@ class _Unfinished(codegen.JITCodeLibrary):  # type: ignore[misc]
 
     def _finalize_final_module(self) -> None:
         self._finalized = True
+
+
+class _Whole(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """A kernel with its helpers. Told that nobody else calls them, LLVM makes them much quicker."""
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if function.linkage == Linkage.linkonce_odr:
+                function.linkage = Linkage.internal
+        # Numba's own way optimises twice, to prune reference counts, of which there are none.
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
+
+
+class KernelCompiler(compiler.Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        self.state.library = _Whole(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
+        return super().compile_extra(function)
 
 
 def register(function: Callable[..., Any], options: dict[str, Any]) -> None:

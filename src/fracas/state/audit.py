@@ -46,6 +46,7 @@ def audit_arrays(arrays: Arrays, roster: Roster) -> None:
     _require((units["target"][units["engaged"]] != NONE).all(), "a unit is engaged with nobody")
     cleaves = ((units["splash"] > 0) & (units["projectile_speed"] == 0)).any()
     _require(arrays["clock"]["has_cleavers"] or not cleaves, "a melee splash is not announced")
+    _require((units["armor"] <= arrays["clock"]["best_armor"]).all(), "an armour is not announced")
     _require((units["side"] == arrays["teams"]["side"][units["team"]]).all(), "a side is wrong")
     _require((arrays["ground"] <= FLOOR).all(), "a tile is of no known kind")
     _require(arrays["clock"]["looted"] == len(deaths), "loot is still falling")

@@ -7,15 +7,25 @@ from typing import Any
 
 from fracas.checks import Ints
 from fracas.jit import helper, kernel
+from fracas.jit.intrinsics import prefetch
 from fracas.state.records import NONE
 
 _GOLDEN = 0x9E3779B1  # Spreads consecutive ids evenly.
 
 
 @helper
+def _home(world: Any, unit_id: int) -> int:
+    return (((unit_id * _GOLDEN) & 0xFFFFFFFF) * len(world.id_table)) >> 32
+
+
+@helper
+def prefetch_id(world: Any, unit_id: int) -> None:
+    prefetch(world.id_table, _home(world, unit_id), 0)
+
+
+@helper
 def _slot(world: Any, unit_id: int) -> Any:
-    size = len(world.id_table)
-    index = (((unit_id * _GOLDEN) & 0xFFFFFFFF) * size) >> 32
+    index, size = _home(world, unit_id), len(world.id_table)
     while world.id_table[index].id != unit_id and world.id_table[index].id != NONE:
         index = index + 1 if index + 1 < size else 0
     return world.id_table[index]

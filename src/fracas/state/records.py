@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from fracas.jit.intrinsics import CACHE_LINE
 from fracas.paths.search import SEARCH_FIELDS
 
 Unit = Any  # One row of UNIT.
@@ -70,28 +71,43 @@ class Outcome(IntEnum):
     STALEMATE = 3
 
 
-# Records have no padding, whose bytes would get into the checksum. A name ending in _at is a tick.
-UNIT = np.dtype(
-    [
-        # What every tick reads comes first, to share cache lines.
+def _in_cache_lines(*groups: list[tuple[str, str]]) -> np.dtype[Any]:
+    """A record in which each group of fields fills one line of the CPU's cache."""
+    fields: list[Any] = []
+    for number, group in enumerate(groups):
+        spare = CACHE_LINE - np.dtype(group).itemsize
+        fields += [*group, (f"unused_{number}", "u1", spare)] if spare else group
+    return np.dtype(fields)
+
+
+# How many lines of a unit's row a stage reads, from the first on.
+FOR_OTHERS, FOR_TRACKING, FOR_WALKING, FOR_FIGHTING = range(1, 5)
+
+# Records have no hidden padding, whose bytes would get into the checksum.
+# A name ending in _at is a tick.
+UNIT = _in_cache_lines(
+    [  # What others read about him.
         ("position", "c16"),
         ("velocity", "c8"),
-        ("facing", "c8"),
+        ("bearing", "c8"),  # The direction in which he would march alone; 0 when not marching.
         ("radius", "f4"),
-        ("mass", "f4"),
-        ("speed", "f4"),
         ("id", "i4"),
-        ("team", "i2"),
-        ("side", "i2"),  # Allied teams share one.
-        ("squad", "i2"),  # Those spawned or ordered together.
-        ("solid", "?"),
-        ("order", "u1"),
+        ("cap", "i4"),  # 0 for the battle's.
         ("target", "i4"),
         ("target_row", "i4"),  # A guess that spares looking the id up.
         ("gap", "f4"),  # To the target, edge to edge.
+        ("team", "i2"),
+        ("side", "i2"),  # Allied teams share one.
+        ("squad", "i2"),  # Those spawned or ordered together.
+        ("settled", "?"),  # He did not stir in the last tick, and overlapped nobody.
+        ("engaged", "?"),  # He can strike his target now.
+    ],
+    [  # What tells whether he has anything to do.
+        ("facing", "c8"),
+        ("mass", "f4"),
+        ("speed", "f4"),
         ("reach", "f4"),
         ("projectile_speed", "f4"),  # 0 in melee.
-        ("cap", "i4"),  # 0 for the battle's.
         ("struck_by", "i4"),
         ("blow_at", "i4"),  # NONE until he first has a target in reach.
         ("look_at", "i4"),
@@ -100,46 +116,49 @@ UNIT = np.dtype(
         ("step_at", "i4"),  # When he may next step, after finding his way blocked.
         ("closed_at", "i4"),  # When `nearest` last fell.
         ("berth", "f4"),  # How wide of corners he goes. It grows while he is in a jam.
+        ("solid", "?"),
+        ("order", "u1"),
         ("claim", "u1"),
         ("way", "u1"),
-        ("engaged", "?"),  # He can strike his target now.
-        ("settled", "?"),  # He did not stir in the last tick, and overlapped nobody.
         ("nudged", "?"),  # A neighbour has since pressed on him.
         ("coasting", "?"),  # His next step may be the same as his last.
         ("fleeing", "?"),
         ("sees_quarry", "?"),
-        # Finding his way.
+    ],
+    [  # Looking round and finding his way.
         ("aim", "c8"),  # The point that he walks toward, or the velocity at which he is steered.
-        ("bearing", "c8"),  # The direction in which he would march alone; 0 when not marching.
-        ("post", "c8"),  # His own place under his order.
-        ("goal", "c8"),  # The place to which his whole squad asks the way.
         ("waypoint", "i8"),
-        ("quarry", "i4"),  # The enemy he makes for while he has no target.
+        ("damage", "f8"),
+        ("accuracy", "f4"),
         ("sight", "f4"),
         ("scanned", "i4"),  # Bodies that his unfinished look has already covered.
+        ("quarry", "i4"),  # The enemy he makes for while he has no target.
         ("leash", "f4"),
-        ("spread", "f4"),  # How far his squad will stand from its goal.
         ("nearest", "f4"),  # The least walk that was ever left on this errand.
         ("record", "f4"),  # The same across errands, to tell a stalemate.
         ("turned_at", "i4"),  # When `hand` last changed.
-        ("order_key", "u4"),  # Tells when he is sent to the same place again; 0 if he was not sent.
-        ("arrived", "?"),
-        ("stranded", "?"),  # He came as near to his goal as the map allowed.
+        ("kind", "i2"),
         ("hand", "i1"),  # The side on which he is going round something: 1 right, -1 left.
         ("lane", "u1"),  # Across a street, from its left edge to its right.
-        # Fighting.
+        ("arrived", "?"),
+        ("stranded", "?"),  # He came as near to his goal as the map allowed.
+    ],
+    [  # Blows, and his place.
         ("hp", "f8"),
         ("max_hp", "f8"),
-        ("damage", "f8"),
         ("armor", "f8"),
         ("incoming", "f8"),  # Damage on its way to him through the air.
         ("cooldown", "i4"),  # Ticks.
-        ("accuracy", "f4"),
         ("splash", "f4"),
         ("morale", "f4"),  # 0 if he never flees.
         ("fear", "f4"),
-        ("kind", "i2"),
-    ]
+        ("post", "c8"),  # His own place under his order.
+        ("goal", "c8"),  # The place to which his whole squad asks the way.
+    ],
+    [  # His group's order.
+        ("spread", "f4"),  # How far his squad will stand from its goal.
+        ("order_key", "u4"),  # Tells when he is sent to the same place again; 0 if he was not sent.
+    ],
 )
 PROJECTILE = np.dtype(
     [
@@ -201,6 +220,7 @@ CLOCK = np.dtype(
         ("decided_at", "i8"),
         ("outcome", "i8"),
         ("winner", "i8"),  # A side.
+        ("best_armor", "f8"),  # That anyone has ever had.
         ("in_flux", "?"),  # There has lately been an upset.
         ("retaliate", "?"),
         ("displace", "?"),

@@ -140,7 +140,8 @@ def cap_number(cap: int | str | None) -> int:
 
 @helper
 def note_mechanics(world: World, unit: records.Unit) -> None:
-    """Switch on the stages that cost nothing until someone needs them."""
+    """Switch on the work that is left out until someone needs it."""
+    world.clock.best_armor = max(world.clock.best_armor, unit.armor)
     world.clock.has_morale |= unit.morale > 0
     world.clock.has_cleavers |= unit.splash > 0 and unit.projectile_speed == 0
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from fracas import events, grid, limits
 from fracas.checks import Ints
 from fracas.jit import windows
-from fracas.jit.bundle import Bundle
+from fracas.jit.bundle import Bundle, aligned_empty
 from fracas.paths import lines, rooms, search
 from fracas.scattering import new_scratchpad
 from fracas.state import ids, piles, records
@@ -51,7 +51,7 @@ _PER_UNIT = {  # Scratch, as name: (dtype, rows for each unit).
     "duties": ("u1", 1),
     "jostled": ("?", 1),  # He must mind his neighbours, even if he wants to stand still.
     "wake_at": ("i4", 1),
-    "watching": ("i4", 1),  # The row of a dozer's target.
+    "watching": ("i4", 1),  # The row of each one's target, when he was last attended to.
     "stirred_at": ("i4", 1),
     "coasted_to": ("c16", 1),
     "bids": ("i4", 1),  # The row that each wants as his new target.
@@ -183,7 +183,7 @@ class World(Bundle):
         """Make a table hold at least this many rows."""
         if rows > len(getattr(self, name)):
             least = _FEWEST_EVENTS if name in events.Events._fields else _FEWEST_ROWS
-            new = np.empty(max(rows + rows // 2, least), TABLES[name])
+            new = aligned_empty(max(rows + rows // 2, least), TABLES[name])
             if used := self.used[name]:
                 _raw(new)[:used] = _raw(self.table(name))
             setattr(self, name, new)
@@ -211,8 +211,8 @@ class World(Bundle):
         piles.add_piles(self, np.array(loot))
 
     def _fit_scratch(self) -> None:
-        for name, (dtype, each) in _PER_UNIT.items():
-            setattr(self, name, np.empty(each * len(self.units) + windows.WIDE, dtype))
+        rows = len(self.units)
+        self.allot({name: each * rows + windows.WIDE for name, (_, each) in _PER_UNIT.items()})
         self.rouse_all()
         self.note_ids(0)
 

@@ -27,7 +27,14 @@ def harm(world: World, kind: int, damage: float, victim: Unit) -> float:
 
 @helper
 def can_hurt(world: World, unit: Unit, victim: Unit) -> bool:
+    if hurts_all(world, unit):  # Which spares fetching the victim's row.
+        return True
     return unit.accuracy > 0 and harm(world, unit.kind, unit.damage, victim) > 0
+
+
+@helper
+def hurts_all(world: World, unit: Unit) -> bool:
+    return unit.accuracy > 0 and unit.damage > world.clock.best_armor
 
 
 @helper
@@ -64,7 +71,7 @@ def stays_put(unit: Unit) -> bool:
 
 @helper
 def leash_allows(unit: Unit, victim: Unit) -> bool:
-    return (
+    return unit.leash == math.inf or (
         length(victim.position - unit.post) - unit.radius - victim.radius <= unit.leash + unit.reach
     )
 

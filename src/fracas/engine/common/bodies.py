@@ -9,7 +9,7 @@ from fracas.engine.common.duties import COASTS, list_rows, summon
 from fracas.grid import building
 from fracas.jit import helper
 from fracas.paths.walls import in_passage
-from fracas.state.records import NONE, Errand, Order, Unit, Way
+from fracas.state.records import FOR_TRACKING, NONE, Errand, Order, Unit, Way
 from fracas.state.world import World
 
 _TRAVEL_ERRANDS = 120  # As many as fit in a byte beside the others.
@@ -25,7 +25,7 @@ def refresh_grid(world: World) -> None:
         follow_coasters(world, 0, count)
         awake = list_awake(world, 0, count, world.clock.tick + 1)
         for index in range(awake):
-            describe_body(world, summon(world, index, 0, awake))
+            describe_body(world, summon(world, index, 0, awake, FOR_TRACKING))
         building.measure(world, count)
         building.sort_band(world, count, 0, 1)
         building.finish(world, count)
@@ -43,13 +43,12 @@ def follow_coasters(world: World, first: int, end: int) -> None:
 def describe_body(world: World, row: int) -> None:
     """Copy what neighbours need to know, so that all see each other as the tick began."""
     unit, body = world.units[row], world.bodies[row]
-    grid.put(world, row, unit.position)
-    grid.set_radius(world, row, unit.radius)
+    grid.enter(world, row, unit.position, unit.radius, unit.side)
     body.mass = 0.0 if not unit.solid else unit.mass if unit.speed else math.inf
     body.velocity, body.heading = unit.velocity, 0 if unit.engaged else unit.facing
     jammed = unit.berth > _LONG_JAMMED and not unit.coasting
     body.slips = jammed and in_passage(world, unit.position)
-    body.row, body.side, body.errand = row, unit.side, _errand(unit)
+    body.errand = _errand(unit)
 
 
 @helper

@@ -6,7 +6,7 @@ from fracas.state.world import World
 from fracas.vectors import dot
 
 OVERLAP_LET_BE = 0.02  # As a share of two radii, so that crowds come to rest.
-_BAND = 32  # Tiles. Bands of the map take turns, so that all ticks cost the same.
+_BAND_BITS = 5  # Bands of the map, 32 tiles high, take turns, so that all ticks cost the same.
 _ON_COURSE = 0.9999  # Of his speed, in the direction that he wants.
 
 
@@ -16,7 +16,7 @@ def is_on_the_beat(world: World, position: complex) -> bool:
 
     Neighbours do so in the same ticks, or each would be surprised by the other's turns.
     """
-    return (world.clock.tick + int(position.imag) // _BAND) & 1 == 0
+    return (world.clock.tick + (int(position.imag) >> _BAND_BITS)) & 1 == 0
 
 
 @helper

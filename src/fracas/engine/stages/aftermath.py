@@ -1,10 +1,11 @@
 """Take out the dead, and tell the living who struck them."""
 
 from fracas.engine.common.dozing import rouse, take_out
+from fracas.engine.common.duties import AHEAD
 from fracas.engine.common.errands import note_upset
 from fracas.engine.common.wounds import note_attacker
 from fracas.jit import helper
-from fracas.state.ids import row_of
+from fracas.state.ids import prefetch_id, row_of
 from fracas.state.records import NONE
 from fracas.state.world import World
 
@@ -24,6 +25,7 @@ def provoke(world: World) -> None:
     index = world.used.hits - 1
     while world.clock.retaliate and index >= 0 and world.hits[index].tick == world.clock.tick:
         hit, index = world.hits[index], index - 1
+        prefetch_id(world, world.hits[max(index - AHEAD, 0)].target)
         victim_row = row_of(world, hit.target)
         if victim_row != NONE:
             note_attacker(world, world.units[victim_row], hit.attacker)

@@ -7,15 +7,15 @@ full step then.
 from fracas import grid
 from fracas.engine.common.coasts import OVERLAP_LET_BE, is_on_the_beat
 from fracas.engine.common.dozing import rouse, rouse_watchers
-from fracas.engine.common.duties import COASTS, MOVES, list_rows
+from fracas.engine.common.duties import COASTS, MOVES, list_rows, summon
 from fracas.grid import Body
 from fracas.jit import helper, windows
-from fracas.jit.intrinsics import prefetch_head, trailing_zeros
+from fracas.jit.intrinsics import trailing_zeros
 from fracas.paths.walls import far_from_walls, slide, wall_margin
+from fracas.state.records import FOR_OTHERS
 from fracas.state.world import World
 from fracas.vectors import dot, length, scaled
 
-_AHEAD = 16  # Rows.
 _PILE = 64  # Bodies near him in one strip.
 
 
@@ -23,8 +23,7 @@ _PILE = 64  # Bodies near him in one strip.
 def coast(world: World, first: int, end: int) -> None:
     last, seconds = list_rows(world, COASTS, first, end), 1 / world.clock.tick_rate
     for index in range(first, last):
-        prefetch_head(world.units[world.queue[min(index + _AHEAD, last - 1)]])
-        row = world.queue[index]
+        row = summon(world, index, first, last, FOR_OTHERS)
         me = world.bodies[row]
         step = scaled(me.velocity, seconds)
         if is_on_the_beat(world, me.position) and not _is_clear(world, me, step, seconds):

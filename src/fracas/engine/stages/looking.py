@@ -18,13 +18,14 @@ from fracas.engine.common.arms import (
     stays_put,
 )
 from fracas.engine.common.chance import Purpose, luck, next_turn
-from fracas.engine.common.duties import BIDS, summon
+from fracas.engine.common.duties import BIDS, LOOKS, read_ahead, summon
 from fracas.engine.common.errands import begin_errand, drop_target, is_held_up
 from fracas.engine.common.ranks import claimant_rank, clearly_less, rank_to_beat
+from fracas.grid import Body
 from fracas.jit import helper, windows
 from fracas.jit.intrinsics import trailing_zeros
 from fracas.paths.lines import can_see
-from fracas.state.records import NONE, Claim, Order, Outcome, Unit
+from fracas.state.records import FOR_WALKING, NONE, Claim, Order, Outcome, Unit
 from fracas.state.world import World
 from fracas.vectors import length
 
@@ -47,12 +48,14 @@ _UNPREFERRED = 4 * limits.DISTANCE  # Added to the score: any preferred enemy in
 def look_round(world: World, first: int, last: int, worker: int) -> None:
     """For those in this part of the queue."""
     for index in range(first, last):
-        _look(world, summon(world, index, first, last), world.looks[worker])
+        read_ahead(world, index, first, last)
+        _look(world, summon(world, index, first, last, FOR_WALKING), world.looks[worker])
 
 
 @helper
 def _look(world: World, row: int, look: Look) -> None:
     unit = world.units[row]
+    world.duties[row] &= ~LOOKS
     if unit.target != NONE and _is_lost(world, unit):
         drop_target(world, unit)
     routine, unit.look_at = unit.look_at > 0, next_turn(world, unit.id, _PERIOD)
@@ -77,16 +80,15 @@ def _is_lost(world: World, unit: Unit) -> bool:
     target = world.units[unit.target_row]
     if unit.claim == Claim.ORDERED:
         return False
-    if (
-        not leash_allows(unit, target)
-        or length(unit.position - unit.post) > unit.leash + unit.radius
-    ):
+    strays = unit.leash < math.inf and length(unit.position - unit.post) > unit.leash + unit.radius
+    if strays or not leash_allows(unit, target):
         return True
     if unit.claim == Claim.HIT_BACK:
         return is_held_up(world, unit, _GRUDGE)
     if unit.gap > _FOLLOW * max(unit.sight, unit.reach) + 1:
         return True
-    return not can_approach(world, unit, target.position, target.radius)
+    body = world.bodies[unit.target_row]
+    return not can_approach(world, unit, body.position, body.radius)
 
 
 @helper
@@ -157,7 +159,7 @@ def _scan_run(
 
 
 @helper
-def _examine(world: World, unit: Unit, look: Look, body: grid.Body) -> None:
+def _examine(world: World, unit: Unit, look: Look, body: Body) -> None:
     distance, look.effort = length(body.position - unit.position), look.effort - 1
     gap = distance - unit.radius - body.radius
     if distance > look.range:
@@ -167,12 +169,12 @@ def _examine(world: World, unit: Unit, look: Look, body: grid.Body) -> None:
         if has_slot and not unit.projectile_speed:
             has_slot = claimant_rank(unit, gap) < rank_to_beat(world, body.row, unit.team)
         if has_slot or gap < look.nearest_gap:
-            _consider(world, unit, look, body.row, gap, has_slot)
+            _consider(world, unit, look, body, gap, has_slot)
 
 
 @helper
-def _consider(world: World, unit: Unit, look: Look, row: int, gap: float, has_slot: bool) -> None:
-    enemy = world.units[row]
+def _consider(world: World, unit: Unit, look: Look, body: Body, gap: float, has_slot: bool) -> None:
+    row, enemy = body.row, world.units[body.row]  # Most looks need nothing from the enemy's row.
     score = gap + _distaste(world, look, enemy)
     better = has_slot and score <= look.score and not (unit.projectile_speed and is_doomed(enemy))
     if better and score == look.score and look.best != NONE:
@@ -181,10 +183,10 @@ def _consider(world: World, unit: Unit, look: Look, row: int, gap: float, has_sl
     if not better and gap >= look.nearest_gap:
         return
     if unit.fleeing:
-        real = can_see(world, unit.position, enemy.position)
+        real = can_see(world, unit.position, body.position)
     elif can_hurt(world, unit, enemy) and (reaches(unit, gap) or leash_allows(unit, enemy)):
-        real = can_approach(world, unit, enemy.position, enemy.radius)
-        real = real and can_see(world, unit.position, enemy.position)
+        real = can_approach(world, unit, body.position, body.radius)
+        real = real and can_see(world, unit.position, body.position)
     else:
         return
     if not real:

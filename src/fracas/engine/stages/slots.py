@@ -3,13 +3,15 @@
 from fracas.engine.common.arms import gap_to
 from fracas.engine.common.chance import Purpose, luck
 from fracas.engine.common.dozing import rouse
-from fracas.engine.common.duties import BIDS, summon
+from fracas.engine.common.duties import BIDS, LOOKS, summon
 from fracas.engine.common.errands import drop_target, face_target, set_target
 from fracas.engine.common.ranks import cap_of, claimant_rank, holder_to_beat, is_full
 from fracas.jit import helper, windows
-from fracas.jit.intrinsics import trailing_zeros
-from fracas.state.records import NO_CAP, NONE, Claim
+from fracas.jit.intrinsics import prefetch, trailing_zeros
+from fracas.state.records import FOR_WALKING, NO_CAP, NONE, Claim
 from fracas.state.world import World
+
+_LEAD = 1024  # Rows.
 
 
 @helper
@@ -25,6 +27,8 @@ def count_slots(world: World, part: int, parts: int) -> None:
         while holders:
             row, holders = start + trailing_zeros(holders), holders & (holders - 1)
             target_row, claim = world.held[row], world.claims[row]
+            prefetch(world.slots, row + _LEAD, 0)
+            prefetch(world.claims, row + _LEAD, 0)
             crowded = is_full(world, target_row)
             if crowded and _make_room(world, row, target_row, claim.rank, claim.team) == row:
                 world.held[row] = NONE
@@ -42,8 +46,9 @@ def grant_bids(world: World, bidders: int) -> int:
     """
     losers = 0
     for index in range(bidders):
-        loser = _grant(world, summon(world, index, 0, bidders))
-        if loser != NONE and not world.duties[loser] & BIDS:
+        loser = _grant(world, summon(world, index, 0, bidders, FOR_WALKING))
+        if loser != NONE and not world.duties[loser] & (BIDS | LOOKS):
+            world.duties[loser] |= LOOKS
             world.queue[losers], losers = loser, losers + 1
     return losers
 
@@ -71,6 +76,7 @@ def _grant(world: World, row: int) -> int:
         _seat(world, row, target_row)
     set_target(world, unit, target_row, Claim.CHOSEN)
     face_target(world, row)
+    world.watching[row] = target_row
     return loser
 
 

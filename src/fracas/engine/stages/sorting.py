@@ -4,13 +4,21 @@ from fracas.jit import helper
 from fracas.state.ids import note_row
 from fracas.state.world import World
 
-_SORT_PERIOD = 64  # Ticks. Neighbours on the map then stay neighbours in memory.
+_PERIOD, _PHASE = 16, 12  # Ticks. It keeps clear of those in which ways are found.
 _WORTH_SORTING = 2048  # Fewer rows than this stay in the CPU's cache in any order.
+_ASTRAY = 16  # Once one row in this many is that part of the table from its place.
 
 
 @helper
 def sort_is_due(world: World) -> bool:
-    return world.used.units >= _WORTH_SORTING and world.clock.tick % _SORT_PERIOD == 0
+    """Neighbours on the map should be neighbours in memory."""
+    count, now = world.used.units, world.clock.tick
+    if count < _WORTH_SORTING or (now > 1 and now % _PERIOD != _PHASE):
+        return False
+    astray, far = 0, count // _ASTRAY
+    for place in range(count):
+        astray += abs(world.sorted_row[place] - place) > far
+    return astray > far
 
 
 @helper

@@ -3,8 +3,10 @@
 Left alone, each soldier makes straight for the same point, and the squad narrows to a file.
 """
 
+from fracas.engine.common.duties import AHEAD
 from fracas.engine.common.errands import asking_tick
 from fracas.jit import helper
+from fracas.jit.intrinsics import prefetch
 from fracas.state.world import SQUADS, World
 from fracas.vectors import dot, length, resized, scaled
 
@@ -21,6 +23,7 @@ def muster_squads(world: World) -> None:
         muster.bearing = muster.position = 0j
         muster.squares = muster.count = muster.marchers = 0.0
     for row in range(world.used.units):
+        prefetch(world.units, row + 2 * AHEAD, 0)
         unit = world.units[row]
         if unit.squad % SQUADS < squads:
             muster = world.musters[unit.squad % SQUADS]

@@ -13,6 +13,7 @@ from fracas.engine.common.bodies import describe_body, follow_coasters
 from fracas.engine.common.coasts import is_on_course, is_on_the_beat
 from fracas.engine.common.dozing import list_awake, rouse
 from fracas.engine.common.duties import (
+    AHEAD,
     ASKS,
     COASTS,
     FIGHTS,
@@ -21,6 +22,7 @@ from fracas.engine.common.duties import (
     WATCHES,
     list_rows,
     summon,
+    upcoming,
 )
 from fracas.engine.common.errands import (
     drop_target,
@@ -35,10 +37,8 @@ from fracas.jit import helper
 from fracas.jit.intrinsics import prefetch
 from fracas.paths.rooms import region_of
 from fracas.state.ids import row_of
-from fracas.state.records import NO_CAP, NONE, Claim, Order, Unit
+from fracas.state.records import FOR_TRACKING, NO_CAP, NONE, Claim, Order, Unit
 from fracas.state.world import World
-
-_AHEAD = 4  # Units whose targets are sent for early.
 
 
 @helper
@@ -50,13 +50,23 @@ def track_targets(world: World, first: int, end: int) -> None:
     _wake_watchers(world, first, end)
     awake = list_awake(world, first, end, world.clock.tick)
     for index in range(first, awake):
-        row = summon(world, index, first, awake)
-        ahead = world.units[world.queue[min(index + _AHEAD, awake - 1)]]
-        if ahead.target != NONE and 0 <= ahead.target_row < world.used.units:
-            prefetch(world.units[ahead.target_row])
+        row = summon(world, index, first, awake, FOR_TRACKING)
+        ahead = upcoming(world, index + AHEAD, awake)
+        prefetch(world.units, world.watching[ahead], 0)
+        prefetch(world.claims, ahead, 0)
+        prefetch(world.spots, ahead, 0)
         _attend(world, row)
-    if world.clock.headway_at < world.clock.tick and list_rows(world, FIGHTS, first, end) > first:
-        note_work(world, True, True)
+    if world.clock.headway_at < world.clock.tick:
+        _note_fighting(world, first, end)
+
+
+@helper
+def _note_fighting(world: World, first: int, end: int) -> None:
+    for index in range(first, list_rows(world, FIGHTS, first, end)):
+        unit = world.units[world.queue[index]]
+        if can_hurt(world, unit, world.units[unit.target_row]):
+            note_work(world, True, True)
+            return
 
 
 @helper
@@ -85,6 +95,7 @@ def _attend(world: World, row: int) -> None:
         if cap != NO_CAP:
             world.held[row] = unit.target_row
             claim.rank, claim.cap, claim.team = holder_rank(world, unit), cap, unit.team
+    world.watching[row] = unit.target_row if unit.target != NONE else NONE
     world.duties[row] |= _what_is_due(world, row)
     if world.duties[row] & ~COASTS or (unit.coasting and not is_on_course(unit)):
         rouse(world, row)
@@ -116,8 +127,7 @@ def _doze_off(world: World, row: int) -> None:
     if has_way(unit) and not unit.coasting:
         until = min(until, unit.step_at)
     if unit.target != NONE:
-        fights = unit.engaged and can_hurt(world, unit, world.units[unit.target_row])
-        world.watching[row], world.duties[row] = unit.target_row, WATCHES | FIGHTS * fights
+        world.duties[row] = WATCHES | FIGHTS * unit.engaged
         if not unit.engaged and rank_falls_at(world, unit) > world.clock.tick:
             until = min(until, rank_falls_at(world, unit))
     world.wake_at[row] = until

@@ -5,7 +5,7 @@ The unit who has waited longest leads a search, and all who have the same questi
 
 import math
 
-from fracas.engine.common.arms import NOWHERE, can_hurt, firing_post, reaches
+from fracas.engine.common.arms import NOWHERE, can_hurt, firing_post, hurts_all, reaches
 from fracas.engine.common.chance import Purpose, luck
 from fracas.engine.common.duties import ASKS, list_rows, summon
 from fracas.engine.common.errands import asking_tick, is_held_up
@@ -14,7 +14,7 @@ from fracas.paths import search
 from fracas.paths.lines import can_see, in_the_open
 from fracas.paths.rooms import nearest_in_region, region_of, room_of
 from fracas.paths.walls import in_passage, wall_margin
-from fracas.state.records import NEVER, NONE, Order, Unit, Way
+from fracas.state.records import FOR_WALKING, NEVER, NONE, Order, Unit, Way
 from fracas.state.world import World
 from fracas.vectors import clamp, length
 
@@ -26,6 +26,7 @@ _NEW_WAYPOINT = 2  # Writing one counts as this many of those.
 _POST_BUDGET = 100_000  # Tiles tried as places to shoot from, in one search.
 # A way to someone who moves is found anew after this share of the walk, within these seconds.
 _FRESH_SHARE, _SOONEST, _LATEST = 0.2, 0.2, 4.0
+_QUEUE_PACE = 0.5  # Of his speed: the most that one who stands in a queue can expect.
 _CHOKED_AFTER = 5.0  # Seconds.
 _CHOKE_WIDTH, _DETOUR_PER_FRIEND, _LONGEST_DETOUR = 12.0, 0.1, 400.0  # Tiles.
 
@@ -38,7 +39,7 @@ def find_ways(world: World) -> None:
     count = 0
     askers = list_rows(world, ASKS, 0, world.used.units)
     for index in range(askers):
-        row = summon(world, index, 0, askers)
+        row = summon(world, index, 0, askers, FOR_WALKING)
         if world.units[row].ask_at <= world.clock.tick:
             world.queue[count], count = row, count + 1
     budget = _BUDGET + _BUDGET_PER_UNIT * world.used.units
@@ -95,18 +96,26 @@ def _is_cut_off(world: World, point: complex) -> bool:
 
 @helper
 def _toughest_enemy(world: World, leader: Unit) -> float:
-    """The best armour among the enemies that can be walked to.
+    """At least the best armour among the enemies that can be walked to.
 
     Infinite if the way depends on the leader's weapon: he cannot hurt some, or has none to walk to.
     """
     toughest = -1.0
     for row in range(world.used.units):
-        enemy = world.units[row]
-        if enemy.side != leader.side and not _is_cut_off(world, enemy.position):
-            if not can_hurt(world, leader, enemy):
+        if _is_enemy_on_foot(world, leader, row):
+            if hurts_all(world, leader):
+                return world.clock.best_armor
+            if not can_hurt(world, leader, world.units[row]):
                 return math.inf
-            toughest = max(toughest, enemy.armor)
+            toughest = max(toughest, world.units[row].armor)
     return toughest if toughest >= 0 else math.inf
+
+
+@helper
+def _is_enemy_on_foot(world: World, leader: Unit, row: int) -> bool:
+    """Whether this row holds an enemy who can be walked to."""
+    is_enemy = world.spots[row].side != leader.side
+    return is_enemy and not _is_cut_off(world, world.bodies[row].position)
 
 
 @helper
@@ -154,11 +163,13 @@ def _add_enemies(world: World, leader: Unit) -> int:
     found, cost = False, 4 * world.used.units
     _add_chokes(world, leader)
     for row in range(world.used.units):
-        enemy = world.units[row]
-        if enemy.side != leader.side and not _is_cut_off(world, enemy.position):
-            if can_hurt(world, leader, enemy):
-                search.add_goal(world, enemy.position, enemy.id)
+        if _is_enemy_on_foot(world, leader, row):
+            if can_hurt(world, leader, world.units[row]):
+                search.add_goal(world, world.bodies[row].position, row)
                 found = True
+    for index in range(world.used.labels):  # Only now, so that few rows need be read.
+        if world.labels[index].is_goal:
+            world.labels[index].goal = world.units[world.labels[index].goal].id
     return cost if found else cost + _add_firing_posts(world, leader)
 
 
@@ -170,15 +181,20 @@ def _add_chokes(world: World, leader: Unit) -> None:
     """
     detour = 0.0
     for row in range(world.used.units):
-        unit = world.units[row]
-        if unit.side == leader.side:
-            detour += _DETOUR_PER_FRIEND
-            if unit.solid and not unit.speed and in_passage(world, unit.position):
-                search.add_choke(world, unit.position)
-                detour = _LONGEST_DETOUR  # A tower plugs it for good.
-            if (unit.target != NONE or unit.sees_quarry) and is_held_up(world, unit, _CHOKED_AFTER):
-                if not in_the_open(world, unit.position, _CHOKE_WIDTH / 2):
-                    search.add_choke(world, unit.position)
+        if world.spots[row].side != leader.side:
+            continue
+        unit, place, detour = (
+            world.units[row],
+            world.bodies[row].position,
+            detour + _DETOUR_PER_FRIEND,
+        )
+        if in_the_open(world, place, _CHOKE_WIDTH / 2):
+            continue
+        if world.bodies[row].mass == math.inf and in_passage(world, place):
+            search.add_choke(world, place)
+            detour = _LONGEST_DETOUR  # A tower plugs it for good.
+        if (unit.target != NONE or unit.sees_quarry) and is_held_up(world, unit, _CHOKED_AFTER):
+            search.add_choke(world, place)
     world.search.toll = min(detour, _LONGEST_DETOUR)
 
 
@@ -262,5 +278,6 @@ def _give_way(world: World, unit: Unit, index: int) -> None:
     if _seeks(unit):
         unit.quarry = label.goal
     if _seeks(unit) or unit.target != NONE:
-        seconds = clamp(_FRESH_SHARE * label.score / unit.speed, _SOONEST, _LATEST)
+        pace = unit.speed * (_QUEUE_PACE if unit.step_at > world.clock.tick else 1.0)
+        seconds = clamp(_FRESH_SHARE * label.score / pace, _SOONEST, _LATEST)
         unit.ask_at = asking_tick(world, world.clock.tick + 1, seconds)

@@ -3,7 +3,7 @@
 import math
 
 from fracas.engine.common.arms import is_steered, reaches
-from fracas.engine.common.chance import Purpose, fraction, luck, ticks
+from fracas.engine.common.chance import Purpose, fraction, luck, next_turn, ticks
 from fracas.engine.stages.movement.contacts import Contacts, claim_right_of_way, is_hemmed_in
 from fracas.grid import Body
 from fracas.jit import helper
@@ -21,6 +21,7 @@ _DEEP = 3.0  # Tiles from his aim, and from any wall.
 _SIDESTEP_PACE = 0.85
 # The most seconds before a blocked unit tries again: when he has just stopped, and long after.
 _PAUSE, _LONG_PAUSE = 0.4, 1.2
+_QUEUE_PAUSE = 1.08  # Four times the period of looks and plans, so that one waking serves all.
 _RESOLVE = 1.0  # Seconds for which he keeps to the side he chose.
 _PATIENCE = 5.0  # Seconds of going round to no gain, after which he waits as long.
 
@@ -48,7 +49,10 @@ def free_step(world: World, unit: Unit, me: Body, wish: complex, contacts: Conta
         unit.hand, unit.turned_at = _nearer_hand(world, unit, wish, contact.normal), now
     unit.step_at = now
     if _is_deep_in_a_queue(world, unit, me, contact.body):
-        _pause(world, unit, _LONG_PAUSE if world.bodies[contact.body].velocity == 0 else _PAUSE / 2)
+        if world.bodies[contact.body].velocity == 0:
+            unit.step_at = next_turn(world, unit.id, _QUEUE_PAUSE)
+        else:
+            _pause(world, unit, _PAUSE / 2)
         return 0j
     aside = _turn_aside(contacts, wish, unit.hand, _sharpest_turn(world, unit, contact.body))
     if aside:

@@ -12,7 +12,7 @@ from fracas.engine.common.errands import has_way, note_upset, note_work
 from fracas.engine.stages.navigation.plans import CLOSE_IN, THERE, plan
 from fracas.jit import helper
 from fracas.state.ids import row_of
-from fracas.state.records import NONE, Unit, Way
+from fracas.state.records import FOR_WALKING, NONE, Unit, Way
 from fracas.state.world import World
 from fracas.vectors import dot, length, resized, scaled
 
@@ -21,7 +21,7 @@ from fracas.vectors import dot, length, resized, scaled
 def navigate(world: World, first: int, last: int) -> None:
     """For those in this part of the queue."""
     for index in range(first, last):
-        row = summon(world, index, first, last)
+        row = summon(world, index, first, last, FOR_WALKING)
         world.wishes[row] = _wish(world, world.units[row])
 
 
