@@ -87,6 +87,7 @@ def _remeasure_clearance(world: World, x: Ints, y: Ints) -> None:
     lines.measure_clearance(ground, clearance)
     top, left = (inner.start - outer.start for inner, outer in zip(felt, measured, strict=True))
     world.clearance[felt] = clearance[top : top + kept[0], left : left + kept[1]]
+    world.plains = lines.measure_plains(world.clearance)
 
 
 @kernel

@@ -3,15 +3,17 @@
 import math
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from fracas.jit import helper, kernel
 
-Map = Any  # Anything with the grids `ground` and `clearance`.
+Map = Any  # Anything with the grids `ground`, `clearance` and `plains`.
 
 WALKABLE, TRANSPARENT = 1, 2  # Bits of `ground`.
 FLOOR = WALKABLE | TRANSPARENT
 MOST_CLEARANCE = 64  # Also how far a change to the map can be felt in `clearance`.
+PLAIN_BITS = 4  # `plains` is the clearance in squares of 16 tiles, for lines across wide open land.
 _CORNER = 1e-7  # A line that passes this near to a corner touches both tiles beside it.
 
 
@@ -34,6 +36,14 @@ def measure_clearance(ground: NDArray[Any], clearance: NDArray[Any]) -> None:
                 x = column if way > 0 else width - 1 - column
                 room = min(room + 1, clearance[y, x])
                 clearance[y, x] = room
+
+
+def measure_plains(clearance: NDArray[Any]) -> NDArray[Any]:
+    side = 1 << PLAIN_BITS
+    squares = (clearance[::side, ::side] > side) * np.uint8(FLOOR)
+    plains = np.empty_like(squares)
+    measure_clearance(squares, plains)
+    return plains
 
 
 @helper
@@ -77,7 +87,8 @@ def _trace(area: Map, start: complex, end: complex, needed: int) -> bool:
     gone = 0.0  # The share of the line behind us.
     while True:
         left_x, left_y = (end_x - x) * step_x, (end_y - y) * step_y
-        room = area.clearance[y, x]
+        room = (int(area.plains[y >> PLAIN_BITS, x >> PLAIN_BITS]) - 1) << PLAIN_BITS
+        room = room if room >= MOST_CLEARANCE else area.clearance[y, x]
         if max(left_x, left_y) < max(room, 1):
             return True
         if room > 3:  # Leap, but land where every neighbour is floor too.

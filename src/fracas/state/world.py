@@ -73,6 +73,7 @@ _DERIVED = {
     "districts": ("i4", 2),
     "walkable": ("?", 2),
     "clearance": ("u1", 2),
+    "plains": ("u1", 2),
     "room_at": ("i4", 2),
     "rooms": (rooms.ROOM, 1),
     "doors": ("i4", 1),
@@ -96,7 +97,14 @@ _FIXED_SHAPES = {
     "spare": 1,
 }
 _SCRATCH = dict.fromkeys((_PER_UNIT.keys() | _FIXED_SHAPES.keys()) - FIXED.keys(), 0)
-_SHARED = {"walkable", "room_at", "rooms", "doors", "ids_noted"}  # Replaced, and never changed.
+_SHARED = {
+    "walkable",
+    "plains",
+    "room_at",
+    "rooms",
+    "doors",
+    "ids_noted",
+}  # Replaced, and never changed.
 
 
 class World(Bundle):
@@ -128,6 +136,7 @@ class World(Bundle):
         self.pile_at = np.zeros(self.ground.shape, np.int32)
         self.clearance = np.empty_like(self.ground)
         lines.measure_clearance(self.ground, self.clearance)
+        self.plains = lines.measure_plains(self.clearance)
         self.set_rooms(rooms.survey(self.ground))
         self.reserve("units", len(state.get("units", ())) or 1)  # Which also makes the scratch.
         for name in (*events.Events._fields, "projectiles"):  # Or each copy would grow its own.

@@ -9,6 +9,7 @@ from fracas.jit import helper
 from fracas.state.records import NONE, Unit
 from fracas.state.world import World
 
+FAR = 16.0  # Tiles. With long sight a look costs more, and what it sees out there matters less.
 _HELD_UP, _HELD_UP_FOR_GOOD = 1.0, 3.0  # Seconds.
 _IN_REACH = 2 * limits.DISTANCE  # Puts a claimant who can strike before all who cannot.
 

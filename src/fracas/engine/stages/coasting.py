@@ -11,7 +11,7 @@ from fracas.engine.common.duties import COASTS, MOVES, list_rows, summon
 from fracas.grid import Body
 from fracas.jit import helper, windows
 from fracas.jit.intrinsics import trailing_zeros
-from fracas.paths.walls import far_from_walls, slide, wall_margin
+from fracas.paths.walls import far_from_walls, wall_margin
 from fracas.state.records import FOR_OTHERS
 from fracas.state.world import World
 from fracas.vectors import dot, length, scaled
@@ -26,35 +26,35 @@ def coast(world: World, first: int, end: int) -> None:
         row = summon(world, index, first, last, FOR_OTHERS)
         me = world.bodies[row]
         step = scaled(me.velocity, seconds)
-        if is_on_the_beat(world, me.position) and not _is_clear(world, me, step, seconds):
+        stride = length(step)
+        clear = far_from_walls(world, me.position, stride + wall_margin(me.radius))
+        if clear and not (
+            is_on_the_beat(world, me.position) and _meets_anyone(world, me, stride, 2 * seconds)
+        ):
+            world.units[row].position = world.coasted_to[row] = me.position + step
+            rouse_watchers(world, row)
+        else:
             world.duties[row] ^= COASTS | MOVES
             rouse(world, row)
-        else:
-            end_of_step = slide(world, me.position, step, me.radius)
-            world.units[row].position = world.coasted_to[row] = end_of_step
-            rouse_watchers(world, row)
 
 
 @helper
-def _is_clear(world: World, me: Body, step: complex, seconds: float) -> bool:
-    """Whether he can take the step twice, if all others keep their course."""
-    stride = length(step)
-    if not far_from_walls(world, me.position, 2 * stride + wall_margin(me.radius)):
-        return False
+def _meets_anyone(world: World, me: Body, stride: float, seconds: float) -> bool:
+    """Within the next two steps, if all keep their course."""
     distance = me.radius + grid.largest_near(world, me) + min(1.9 * stride, 1.0)
     top, end = grid.strips_near(world, me.position, distance)
     for strip in range(top, end if me.mass else top):
         start, last = grid.run_near(world, strip, me.position, distance)
         if last - start > _PILE:
-            return False
+            return True
         while start < last:
             near = grid.others_near(world, start, last, me, distance)
             while near:
-                if _will_meet(me, grid.body_at(world, start + trailing_zeros(near)), 2 * seconds):
-                    return False
+                if _will_meet(me, grid.body_at(world, start + trailing_zeros(near)), seconds):
+                    return True
                 near &= near - 1
             start += windows.NARROW
-    return True
+    return False
 
 
 @helper

@@ -20,7 +20,7 @@ from fracas.engine.common.arms import (
 from fracas.engine.common.chance import Purpose, luck, next_turn
 from fracas.engine.common.duties import BIDS, LOOKS, read_ahead, summon
 from fracas.engine.common.errands import begin_errand, drop_target, is_held_up
-from fracas.engine.common.ranks import claimant_rank, clearly_less, rank_to_beat
+from fracas.engine.common.ranks import FAR, claimant_rank, clearly_less, rank_to_beat
 from fracas.grid import Body
 from fracas.jit import helper, windows
 from fracas.jit.intrinsics import trailing_zeros
@@ -32,7 +32,6 @@ from fracas.vectors import length
 Look = Any
 
 _PERIOD = 0.27  # Seconds between looks.
-_FAR = 16.0  # Tiles.
 _WARNING = 0.7  # Seconds of his own pace, beyond his sight.
 _GRUDGE = 4.0  # Seconds for which he chases an attacker without closing on him.
 _FOLLOW = 1.25  # A target stays in sight this much farther, or he would stutter at the edge.
@@ -212,8 +211,8 @@ def _conclude(world: World, row: int, look: Look) -> None:
         world.bids[row] = look.best
         world.duties[row] |= BIDS
     gap = unit.gap if unit.target != NONE else look.nearest_gap
-    if _FAR < gap < math.inf:  # With long sight a look costs more, and what it sees matters less.
-        unit.look_at = next_turn(world, unit.id, _PERIOD * min(int(gap / _FAR) * 2, 8))
+    if FAR < gap < math.inf:
+        unit.look_at = next_turn(world, unit.id, _PERIOD * min(int(gap / FAR) * 2, 8))
     resumed = unit.scanned > 0
     unfinished = look.effort <= 0 and look.best == NONE
     unit.scanned = look.covered if unfinished else 0

@@ -5,7 +5,7 @@ from fracas.engine.common.chance import Purpose, luck
 from fracas.engine.common.dozing import rouse
 from fracas.engine.common.duties import BIDS, LOOKS, summon
 from fracas.engine.common.errands import drop_target, face_target, set_target
-from fracas.engine.common.ranks import cap_of, claimant_rank, holder_to_beat, is_full
+from fracas.engine.common.ranks import FAR, cap_of, claimant_rank, holder_to_beat, is_full
 from fracas.jit import helper, windows
 from fracas.jit.intrinsics import prefetch, trailing_zeros
 from fracas.state.records import FOR_WALKING, NO_CAP, NONE, Claim
@@ -55,7 +55,7 @@ def grant_bids(world: World, bidders: int) -> int:
 
 @helper
 def _grant(world: World, row: int) -> int:
-    """Returns the row of whoever loses by it, or NONE."""
+    """Returns the row of whoever loses by it and should look again, or NONE."""
     if not world.duties[row] & BIDS:
         return NONE
     world.duties[row] ^= BIDS
@@ -65,6 +65,8 @@ def _grant(world: World, row: int) -> int:
     needs_slot = not unit.projectile_speed and cap_of(world, target) != NO_CAP
     if needs_slot:
         loser = _make_room(world, row, target_row, rank, unit.team)
+    if loser == row and rank > FAR:
+        return NONE  # Or a whole army that sees far would bid anew in every tick.
     if loser == row:
         unit.look_at = 0
         return row

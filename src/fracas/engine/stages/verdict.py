@@ -34,7 +34,7 @@ def _last_side_standing(world: World) -> int:
     for turn in range(count):
         # From both ends at once, where two sides are soonest found.
         unit = world.units[count - 1 - turn // 2 if turn & 1 else turn // 2]
-        if not unit.fleeing and unit.side != side:
+        if unit.side != side and not unit.fleeing:
             if side != NONE:
                 return _SEVERAL
             side = unit.side
