@@ -16,11 +16,9 @@ ARCHER = replace(IMMORTAL, name="archer", reach=10, projectile_speed=15)
 STRETCH = 64  # Ticks. All periodic work falls at least once within this many.
 
 
-def tick_seconds(battle: Battle, stretches: int = 5) -> float:
-    """The mean `step()` of the median stretch, after one stretch to get the fight going."""
-    return (
-        median_seconds(lambda: [battle.step() for _ in range(STRETCH)], repeats=stretches) / STRETCH
-    )
+def tick_seconds(battle: Battle) -> float:
+    """The mean `step()` of the median of five stretches, after one stretch to get the fight going."""
+    return median_seconds(lambda: [battle.step() for _ in range(STRETCH)], repeats=5) / STRETCH
 
 
 def tick_times(battle: Battle, ticks: int, before: Callable[[Battle], object]) -> np.ndarray:

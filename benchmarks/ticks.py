@@ -21,12 +21,14 @@ def rows() -> Iterator[Row]:
     battle = blocks(200)
     yield Row("100 v 100", tick_seconds(battle), "double loop", double_loop_seconds(battle), 50)
 
-    mortal = tick_seconds(mixed(100_000, (MORTAL,), walls=0.05))
-    yield Row("100,000, mixed, mortal, walls, loot", mortal, "20,000, mixed", melee["mixed"], 1 / 8)
+    name = "100,000, mixed, mortal, walls, loot"
+    mortal, fewer = (tick_seconds(mixed(n, (MORTAL,), walls=0.05)) for n in (100_000, 20_000))
+    yield Row(name, mortal, "20,000, mixed", melee["mixed"], 1 / 8)
+    yield Row(name, mortal, "20,000 of the same", fewer, 1 / 8)
 
     large = {layout: tick_seconds(layout(100_000)) for layout in (blocks, mixed)}
     for layout, seconds in large.items():
-        million = tick_seconds(layout(1_000_000), stretches=1)
+        million = tick_seconds(layout(1_000_000))
         yield Row(f"1,000,000, {layout.__name__}", million, "100,000", seconds, 1 / 12)
     for layout, seconds in large.items():
         yield Row(f"100,000, {layout.__name__}", seconds, "MAgent2", magent_seconds(100_000), 2)

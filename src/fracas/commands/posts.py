@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from fracas import formations
 from fracas.checks import Flags, Floats, Ints
 from fracas.commands.placing import fit, stand_on
-from fracas.commands.selection import as_points, as_vectors
+from fracas.commands.selection import as_points, as_vectors, rising
 from fracas.jit import kernel
 from fracas.paths.distances import distances_from
 from fracas.paths.rooms import nearest_in_region, region_of
@@ -19,6 +19,7 @@ from fracas.vectors import length
 Vectors = NDArray[np.complex128]
 
 _LEAST_RADIUS = 1e-3  # A tiny radius is 0 as a single float.
+_GRADES = 2**20  # Leaves room in a key for a rank and an index, among the most units.
 _DETOUR = 1.25  # A post may be this much farther to walk to than the formation is wide.
 
 
@@ -29,7 +30,7 @@ def group_posts(
     starts = world.units["position"][rows]
     radius = max(float(world.units["radius"][rows].max()), _LEAST_RADIUS)
     anchor = _anchor(world, rows, goal)
-    march = anchor - complex(math.fsum(starts.real), math.fsum(starts.imag)) / len(rows)
+    march = anchor - complex(*map(math.fsum, as_points(starts).T.tolist())) / len(rows)
     march = march / length(march) if length(march) else 1 + 0j
     heading = march if facing is None else facing
     layout = formations.formation(shape, len(rows), spacing=formations.SPACING * radius)
@@ -80,12 +81,16 @@ def _paired(starts: Vectors, posts: Vectors, march: complex) -> Vectors:
     rank = np.arange(len(posts)) * ranks // len(posts)
 
     def order(places: Vectors) -> Ints:
-        front_first = np.argsort(-places.real, kind="stable")
-        return front_first[np.lexsort((places.imag[front_first], rank))]
+        front_first = rising(_graded(-places.real))
+        return front_first[rising(rank * _GRADES + _graded(places.imag[front_first]))]
 
     paired = np.empty_like(posts)
     paired[order(ours)] = posts[order(theirs)]
     return paired
+
+
+def _graded(values: Floats) -> Ints:
+    return ((values - values.min()) * ((_GRADES - 1) / (np.ptp(values) + 1))).astype(np.int64)
 
 
 def _turned(vectors: NDArray[Any], turn: complex) -> Vectors:

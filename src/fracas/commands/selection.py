@@ -43,6 +43,12 @@ class Selection(NamedTuple):
         return self.each(name, as_vectors(checks.points(name, value)))
 
 
+def rising(keys: Ints) -> Ints:
+    """A stable `argsort` that is several times quicker than NumPy's. Key and index share 63 bits."""
+    bits = len(keys).bit_length()
+    return np.sort(keys << bits | np.arange(len(keys))) & (1 << bits) - 1
+
+
 def as_vectors(points: NDArray[Any]) -> NDArray[np.complex128]:
     return points.view(np.complex128).ravel()
 
@@ -83,8 +89,9 @@ def select(world: World, value: Ids) -> Selection:
     _disturb(world, rows)
     if in_order:
         return Selection(rows, slice(None), len(rows))
-    picked = np.unique(ids, return_index=True)[1]
-    picked = picked[rows[picked] != NONE]
+    picked = rising(ids.ravel().astype(np.int64))
+    living = rows[picked]
+    picked = picked[(living != NONE) & np.append(True, living[1:] != living[:-1])]
     return Selection(rows[picked], picked, len(rows))
 
 
