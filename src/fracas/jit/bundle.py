@@ -37,10 +37,6 @@ def aligned_empty(count: int, dtype: Any) -> NDArray[Any]:
     return np.ndarray(count, dtype, block, -block.ctypes.data % CACHE_LINE)
 
 
-def _in_lines(size: int) -> int:
-    return size + -size % CACHE_LINE
-
-
 class Bundle:
     """Subclasses list their members in `LAYOUT`, as name: (dtype, dimensions).
 
@@ -89,10 +85,10 @@ class Bundle:
     def allot(self, lengths: Mapping[str, int]) -> None:
         """Replace members of one dimension by blank ones, which share a block of memory."""
         sizes = {name: rows * self._MEMBERS[name][1].itemsize for name, rows in lengths.items()}
-        block, offset = aligned_empty(sum(map(_in_lines, sizes.values())), np.uint8), 0
+        block, offset = aligned_empty(sum(sizes.values()) + CACHE_LINE * len(sizes), np.uint8), 0
         for name, size in sizes.items():
             setattr(self, name, block[offset : offset + size].view(self._MEMBERS[name][1]))
-            offset += _in_lines(size)
+            offset += size + -size % CACHE_LINE
 
     def clone(self, shared: Container[str], rows: Mapping[str, int]) -> Self:
         """A copy in one block of memory, which is several times quicker than an array a member.
@@ -102,7 +98,7 @@ class Bundle:
         """
         twin, table = object.__new__(type(self)), type(self._table).from_buffer_copy(self._table)
         members, sizes = vars(twin), self._sizes.copy()
-        room = sum(_in_lines(size) for name, size in sizes.items() if name not in shared)
+        room = sum(size + CACHE_LINE for name, size in sizes.items() if name not in shared)
         block = aligned_empty(room, np.uint8)
         address = block.ctypes.data
         members.update(_block=block, _block_address=address, _sizes=sizes)
@@ -116,7 +112,7 @@ class Bundle:
                 wanted = size if count is None else size // table[slot + 1] * count
                 ctypes.memmove(address, table[slot], wanted)
             table[slot] = address
-            address += _in_lines(size)
+            address += size + -size % CACHE_LINE
         return twin
 
 
