@@ -17,7 +17,7 @@ STRETCH = 64  # Ticks. All periodic work falls at least once within this many.
 
 
 def tick_seconds(battle: Battle) -> float:
-    """The mean `step()` of the median of five stretches, after one stretch to get the fight going."""
+    """The mean `step()` in the median of five stretches, after one to get the fight going."""
     return median_seconds(lambda: [battle.step() for _ in range(STRETCH)], repeats=5) / STRETCH
 
 

@@ -120,3 +120,21 @@ def test_compiled_code_imports_only_in_ways_that_the_cache_follows():
                 lazy = node.module == "fracas" and "State" in [name.name for name in node.names]
                 unfollowed += [(file, ast.unparse(node))] if node.level or lazy else []
     assert unfollowed == []
+
+
+def test_a_new_member_of_a_bundle_compiles_its_kernels_again(package):
+    """Also those in modules that do not import the bundle."""
+    (package / "toy/reader.py").write_text(
+        "from fracas.jit import kernel\n@kernel\ndef last(bundle):\n    return bundle.last[0]\n"
+    )
+    program = """
+from fracas.jit.bundle import Bundle
+from fracas.toy.reader import last
+class Toy(Bundle):
+    LAYOUT = dict.fromkeys({names}, ("i8", 1))
+toy = Toy()
+toy.first, toy.last = [1], [2]
+print(last(toy))
+"""
+    for names in (["first", "last"], ["last", "first"]):
+        assert run(package, program.format(names=names)).split()[0] == "2"

@@ -222,3 +222,18 @@ def test_a_replay_reports_the_first_checked_tick_that_differs(every, tick):
             if playing.tick == 12:
                 playing.remove(playing.units.id[0])
     assert replay.verify() is None
+
+
+@pytest.mark.parametrize("daemon", [False, True])
+def test_a_thread_that_outlives_the_main_one_neither_fails_nor_keeps_the_process(daemon):
+    code = f"""
+import threading, fracas
+battle = fracas.Scenario.load("hundred").start()
+battle.threads = 2
+battle.step()
+threading.Thread(target=battle.step, args=[{10**8 if daemon else 50_000}], daemon={daemon}).start()
+"""
+    ended = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, timeout=200, check=True
+    )
+    assert not ended.stderr

@@ -186,7 +186,7 @@ def test_any_value_in_any_field_runs_or_is_refused(battle, prepare, tables):
     for table in tables or arrays:
         for name in arrays[table].dtype.names or ():
             for value in random.permutation(
-                np.array(odd_values(arrays[table].dtype[name]), object)
+                np.array(odd_values(arrays[table].dtype[name].base), object)
             )[: 2 * ROUNDS]:
                 altered = arrays[table].copy()
                 chosen = random.random(altered.shape) < random.choice([0.1, 1])

@@ -198,3 +198,12 @@ def test_a_nearer_attacker_whom_he_cannot_fight_does_not_hide_one_whom_he_can(te
         battle.damage(victim, 1, by=near)
         battle.step()
     assert battle.units.target[battle.units.rows(victim)] == far
+
+
+def test_a_line_that_all_but_follows_the_edge_of_a_column_of_tiles_ends():
+    walkable = np.ones((100, 40), bool)
+    walkable[72, 23] = False
+    battle = Battle(Terrain(walkable))
+    battle.spawn(SOLDIER, "red", (20, 84.5))
+    battle.spawn(SOLDIER, "blue", (np.nextafter(20, 0), 17.5))
+    assert battle.run().reason in ("victory", "draw")

@@ -22,7 +22,7 @@ def assign_uncapped(attackers: Floats, targets: Floats, limit: float, chosen: In
     others = [crew.start(_choose, *work, np.empty((3, WIDTH))) for _ in range(threads - 1)]
     _choose(*work, np.empty((3, WIDTH)))
     for other in others:
-        if not other.cancel():
+        if other and not other.cancel():
             other.result()
 
 

@@ -44,7 +44,7 @@ class Selection(NamedTuple):
 
 
 def rising(keys: Ints) -> Ints:
-    """A stable `argsort` that is several times quicker than NumPy's. Key and index share 63 bits."""
+    """A stable `argsort` several times as quick as NumPy's. Key and index share 63 bits."""
     bits = len(keys).bit_length()
     return np.sort(keys << bits | np.arange(len(keys))) & (1 << bits) - 1
 
@@ -78,7 +78,7 @@ def one_id(world: World, name: str, value: Any, lowest: int = 0) -> tuple[int, i
 
 
 def select(world: World, value: Ids) -> Selection:
-    """Rouse the units that a command is about to change.
+    """The units that a command is about to change. None of them dozes any longer.
 
     The dead are left out without complaint, since a player's selection goes stale.
     """

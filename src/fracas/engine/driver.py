@@ -13,7 +13,7 @@ from fracas.jit import crew, kernel
 from fracas.state.records import Outcome
 from fracas.state.world import World
 
-_UNIT_TICKS_PER_CALL = 400_000  # Some 20 ms, after which Python gets to see a Ctrl-C.
+_UNIT_TICKS_PER_CALL = 400_000  # Some 10 ms, after which Python gets to see a Ctrl-C.
 _pacers: WeakKeyDictionary[World, Pacer] = WeakKeyDictionary()
 _boards: WeakKeyDictionary[World, dict[tuple[int, int], Ints]] = WeakKeyDictionary()
 
@@ -41,6 +41,9 @@ def _run_until(world: World, last_tick: int, threads: int, stop_if_over: bool) -
             crew.start(tick.run, world, board, worker, last_tick, stop_if_over)
         while not tick.run(world, board, 0, last_tick, stop_if_over):
             world.grant_wanted()
+    except BaseException:
+        _boards.pop(world, None)  # It may wait for a worker who was never started.
+        raise
     finally:
         board[CLOSED] = 1
 

@@ -62,9 +62,7 @@ THINNEST_STRIP = 0.5
 MOST_STRIPS = int(limits.MAP_SIDE / THINNEST_STRIP) + 1
 CELLS_PER_BODY = 4
 DISTRICT_BITS = 3  # Shifting is several times quicker than Python's kind of division.
-DISTRICT = (
-    1 << DISTRICT_BITS
-)  # Tiles a side. `districts` tells which sides have bodies in each such square.
+DISTRICT = 1 << DISTRICT_BITS  # Tiles a side. `districts` tells which sides are in each.
 STEP_BITS = 12  # Sorting counts in whole steps, which is quicker and adds up in any order.
 STEPS = 1 << STEP_BITS  # In a tile.
 _BLUR = 2e-3  # Tiles: more than steps and single floats can be off by, anywhere on the largest map.

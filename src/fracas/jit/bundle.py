@@ -41,7 +41,7 @@ class Bundle:
     """Subclasses list their members in `LAYOUT`, as name: (dtype, dimensions).
 
     A member with no dimensions is one record. Members are read as attributes, in Python and in
-    kernels alike. Python may replace a member, but never while a kernel runs on the bundle.
+    kernels alike. Python may replace a member, but never while a kernel is working on the bundle.
     """
 
     LAYOUT: ClassVar[dict[str, tuple[Any, int]]]
@@ -120,6 +120,11 @@ class _BundleType(types.Type):  # type: ignore[misc]
     def __init__(self, name: str, layout: tuple[tuple[str, Any, int], ...]) -> None:
         super().__init__(name)
         self.layout = layout
+
+    @property
+    def key(self) -> Any:
+        """Cached code must not be used on another layout."""
+        return self.name, self.layout
 
     def member(self, wanted: str) -> tuple[int, Any]:
         for slot, (name, dtype, ndim) in enumerate(self.layout):

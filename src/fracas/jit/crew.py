@@ -7,6 +7,7 @@ threads call in.
 import os
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 
@@ -24,9 +25,11 @@ def cores() -> int:
     return os.cpu_count() or 1
 
 
-def start(work: Callable[..., Any], *arguments: Any) -> Future[Any]:
-    """Run `work` on a pooled thread."""
-    return _pool(os.getpid()).submit(work, *arguments)
+def start(work: Callable[..., Any], *arguments: Any) -> Future[Any] | None:
+    """Run `work` on a pooled thread. Returns None if there is none, as after the main one ends."""
+    with suppress(RuntimeError):
+        return _pool(os.getpid()).submit(work, *arguments)
+    return None
 
 
 @cache

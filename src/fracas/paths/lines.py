@@ -97,7 +97,8 @@ def _trace(area: Map, start: complex, end: complex, needed: int) -> bool:
             continue
         to_x = (x + (step_x > 0) - start.real) * per_x if left_x > 0 else math.inf
         to_y = (y + (step_y > 0) - start.imag) * per_y if left_y > 0 else math.inf
-        gone = min(to_x, to_y)
+        # Never back, though a leap may round onto an edge that was passed already.
+        gone = max(gone, min(to_x, to_y))
         at_corner = abs(to_x - to_y) < _CORNER * per_tile
         if at_corner and not area.ground[y, x + step_x] & area.ground[y + step_y, x] & needed:
             return False

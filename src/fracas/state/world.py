@@ -48,16 +48,15 @@ FIXED = {  # Name: (dtype, dimensions).
 _COUNTS = np.dtype([(name, "i8") for name in TABLES])
 _PER_UNIT = {  # Scratch, as name: (dtype, rows for each unit).
     **grid.PER_BODY,
-    "duties": ("u1", 1),
-    "jostled": ("?", 1),  # He must mind his neighbours, even if he wants to stand still.
+    "duties": ("u1", 1),  # See engine/common/duties.py, and dozing.py for the next three.
     "wake_at": ("i4", 1),
     "watching": ("i4", 1),  # The row of each one's target, when he was last attended to.
     "stirred_at": ("i4", 1),
-    "coasted_to": ("c16", 1),
+    "coasted_to": ("c16", 1),  # Held back from the body until the tick is over.
     "bids": ("i4", 1),  # The row that each wants as his new target.
     "held": ("i4", 1),  # The row on which each holds a slot.
     "claims": (records.CLAIM, 1),
-    "first_holder": ("i4", 1),
+    "first_holder": ("i4", 1),  # Of a slot on each. The others follow by their claims' `next`.
     "slots": (records.SLOTS, 1),
     "wishes": ("c16", 1),  # The step that each unit would take if nothing were in his way.
     "queue": ("i4", 1),  # Rows that one stage is working through.
@@ -97,14 +96,8 @@ _FIXED_SHAPES = {
     "spare": 1,
 }
 _SCRATCH = dict.fromkeys((_PER_UNIT.keys() | _FIXED_SHAPES.keys()) - FIXED.keys(), 0)
-_SHARED = {
-    "walkable",
-    "plains",
-    "room_at",
-    "rooms",
-    "doors",
-    "ids_noted",
-}  # Replaced, and never changed.
+# Replaced, and never changed.
+_SHARED = {"walkable", "plains", "room_at", "rooms", "doors", "ids_noted"}
 
 
 class World(Bundle):

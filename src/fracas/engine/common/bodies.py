@@ -5,7 +5,8 @@ import math
 from fracas import grid
 from fracas.engine.common.arms import is_steered
 from fracas.engine.common.dozing import list_awake, mend_scratch
-from fracas.engine.common.duties import COASTS, list_rows, summon
+from fracas.engine.common.duties import COASTS, list_rows
+from fracas.engine.common.fetching import summon
 from fracas.grid import building
 from fracas.jit import helper
 from fracas.paths.walls import in_passage

@@ -8,6 +8,7 @@ changes a unit that had nothing due must rouse him.
 from fracas.engine.common.duties import enqueue
 from fracas.jit import helper, windows
 from fracas.state.ids import remove_row
+from fracas.state.records import NONE
 from fracas.state.world import World
 
 
@@ -35,7 +36,7 @@ def rouse_watchers(world: World, row: int) -> None:
 @helper
 def disturb(world: World, row: int) -> None:
     """Nothing that was known about this row holds any longer."""
-    world.wake_at[row] = world.duties[row] = 0
+    world.wake_at[row], world.duties[row], world.watching[row] = 0, 0, NONE
     rouse_watchers(world, row)
 
 

@@ -39,6 +39,12 @@ def held_up_at(world: World, unit: Unit, seconds: float) -> int:
 
 
 @helper
+def could_make_do(unit: Unit, left: float) -> bool:
+    """Whether, with this walk left to his post, he stands among his squad."""
+    return left < unit.spread + 4 * unit.radius
+
+
+@helper
 def asking_tick(world: World, earliest: int, seconds: float) -> int:
     """The first tick from `earliest` on for those who ask the way about this often.
 
@@ -88,8 +94,13 @@ def keep_fighting(world: World, row: int) -> None:
     unit, now = world.units[row], world.clock.tick
     world.duties[row] |= STRIKES * (unit.engaged & (unit.blow_at <= now))
     if world.clock.headway_at < now and unit.engaged:
-        hurts = can_hurt(world, unit, world.units[unit.target_row])
-        note_work(world, hurts, hurts)
+        note_fighting(world, unit)
+
+
+@helper
+def note_fighting(world: World, unit: Unit) -> None:
+    hurts = can_hurt(world, unit, world.units[unit.target_row])
+    note_work(world, hurts, hurts)
 
 
 @helper

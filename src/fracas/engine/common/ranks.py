@@ -6,7 +6,7 @@ from fracas import limits
 from fracas.engine.common.arms import reaches
 from fracas.engine.common.errands import held_up_at
 from fracas.jit import helper
-from fracas.state.records import NONE, Unit
+from fracas.state.records import NO_CAP, NONE, Unit
 from fracas.state.world import World
 
 FAR = 16.0  # Tiles. With long sight a look costs more, and what it sees out there matters less.
@@ -40,7 +40,19 @@ def rank_falls_at(world: World, unit: Unit) -> int:
 
 
 @helper
-def cap_of(world: World, target: Unit) -> int:
+def needs_slot(world: World, unit: Unit, target: Unit) -> bool:
+    return not unit.projectile_speed and _cap_of(world, target) != NO_CAP
+
+
+@helper
+def stake_claim(world: World, row: int, target_row: int, rank: float) -> None:
+    claim, world.held[row] = world.claims[row], target_row
+    claim.rank, claim.team = rank, world.units[row].team
+    claim.cap = _cap_of(world, world.units[target_row])
+
+
+@helper
+def _cap_of(world: World, target: Unit) -> int:
     return target.cap or world.clock.cap
 
 

@@ -37,9 +37,8 @@ def wound(world: World, victim: Unit, damage: float, attacker: int, tick: int) -
 @helper
 def note_attacker(world: World, victim: Unit, attacker: int) -> None:
     """Of all who have struck him since he last took notice, he will mind the easiest to get at."""
-    if victim.struck_by == NONE:
-        victim.struck_by = attacker
-    elif _remoteness(world, victim, attacker) < _remoteness(world, victim, victim.struck_by):
+    rival = victim.struck_by
+    if rival == NONE or _remoteness(world, victim, attacker) < _remoteness(world, victim, rival):
         victim.struck_by = attacker
 
 

@@ -1,8 +1,8 @@
 """Take out the dead, and tell the living who struck them."""
 
 from fracas.engine.common.dozing import rouse, take_out
-from fracas.engine.common.duties import AHEAD
 from fracas.engine.common.errands import note_upset
+from fracas.engine.common.fetching import AHEAD
 from fracas.engine.common.wounds import note_attacker
 from fracas.jit import helper
 from fracas.state.ids import prefetch_id, row_of

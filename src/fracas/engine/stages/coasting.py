@@ -5,9 +5,10 @@ full step then.
 """
 
 from fracas import grid
-from fracas.engine.common.coasts import OVERLAP_LET_BE, is_on_the_beat
 from fracas.engine.common.dozing import rouse, rouse_watchers
-from fracas.engine.common.duties import COASTS, MOVES, list_rows, summon
+from fracas.engine.common.duties import COASTS, JOSTLED, MOVES, list_rows
+from fracas.engine.common.fetching import summon
+from fracas.engine.common.steps import OVERLAP_LET_BE, is_on_the_beat, look_ahead
 from fracas.grid import Body
 from fracas.jit import helper, windows
 from fracas.jit.intrinsics import trailing_zeros
@@ -26,24 +27,28 @@ def coast(world: World, first: int, end: int) -> None:
         row = summon(world, index, first, last, FOR_OTHERS)
         me = world.bodies[row]
         step = scaled(me.velocity, seconds)
-        stride = length(step)
-        clear = far_from_walls(world, me.position, stride + wall_margin(me.radius))
-        if clear and not (
-            is_on_the_beat(world, me.position) and _meets_anyone(world, me, stride, 2 * seconds)
-        ):
+        if _is_clear(world, me, length(step), seconds):
             world.units[row].position = world.coasted_to[row] = me.position + step
             rouse_watchers(world, row)
         else:
-            world.duties[row] ^= COASTS | MOVES
+            world.duties[row] ^= COASTS | MOVES | JOSTLED
             rouse(world, row)
+
+
+@helper
+def _is_clear(world: World, me: Body, stride: float, seconds: float) -> bool:
+    if not far_from_walls(world, me.position, stride + wall_margin(me.radius)):
+        return False
+    minds_others = me.mass > 0 and is_on_the_beat(world, me.position)
+    return not (minds_others and _meets_anyone(world, me, stride, 2 * seconds))
 
 
 @helper
 def _meets_anyone(world: World, me: Body, stride: float, seconds: float) -> bool:
     """Within the next two steps, if all keep their course."""
-    distance = me.radius + grid.largest_near(world, me) + min(1.9 * stride, 1.0)
+    distance = me.radius + grid.largest_near(world, me) + look_ahead(stride, 2)
     top, end = grid.strips_near(world, me.position, distance)
-    for strip in range(top, end if me.mass else top):
+    for strip in range(top, end):
         start, last = grid.run_near(world, strip, me.position, distance)
         if last - start > _PILE:
             return True

@@ -18,8 +18,9 @@ from fracas.engine.common.arms import (
     stays_put,
 )
 from fracas.engine.common.chance import Purpose, luck, next_turn
-from fracas.engine.common.duties import BIDS, LOOKS, read_ahead, summon
+from fracas.engine.common.duties import BIDS, LOOKS
 from fracas.engine.common.errands import begin_errand, drop_target, is_held_up
+from fracas.engine.common.fetching import read_ahead, summon
 from fracas.engine.common.ranks import FAR, claimant_rank, clearly_less, rank_to_beat
 from fracas.grid import Body
 from fracas.jit import helper, windows

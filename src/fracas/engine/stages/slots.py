@@ -3,15 +3,23 @@
 from fracas.engine.common.arms import gap_to
 from fracas.engine.common.chance import Purpose, luck
 from fracas.engine.common.dozing import rouse
-from fracas.engine.common.duties import BIDS, LOOKS, summon
+from fracas.engine.common.duties import BIDS, LOOKS
 from fracas.engine.common.errands import drop_target, face_target, set_target
-from fracas.engine.common.ranks import FAR, cap_of, claimant_rank, holder_to_beat, is_full
+from fracas.engine.common.fetching import summon
+from fracas.engine.common.ranks import (
+    FAR,
+    claimant_rank,
+    holder_to_beat,
+    is_full,
+    needs_slot,
+    stake_claim,
+)
 from fracas.jit import helper, windows
 from fracas.jit.intrinsics import prefetch, trailing_zeros
-from fracas.state.records import FOR_WALKING, NO_CAP, NONE, Claim
+from fracas.state.records import FOR_WALKING, NONE, Claim
 from fracas.state.world import World
 
-_LEAD = 1024  # Rows.
+_LEAD = 1024  # Rows by which their memory is asked for early.
 
 
 @helper
@@ -62,8 +70,8 @@ def _grant(world: World, row: int) -> int:
     target_row = world.bids[row]
     unit, target, loser = world.units[row], world.units[target_row], NONE
     rank = claimant_rank(unit, gap_to(unit, target.position, target.radius))
-    needs_slot = not unit.projectile_speed and cap_of(world, target) != NO_CAP
-    if needs_slot:
+    is_capped = needs_slot(world, unit, target)
+    if is_capped:
         loser = _make_room(world, row, target_row, rank, unit.team)
     if loser == row and rank > FAR:
         return NONE  # Or a whole army that sees far would bid anew in every tick.
@@ -71,10 +79,8 @@ def _grant(world: World, row: int) -> int:
         unit.look_at = 0
         return row
     _unseat(world, row)
-    if needs_slot:
-        claim = world.claims[row]
-        claim.rank, claim.cap, claim.team = rank, cap_of(world, target), unit.team
-        world.held[row] = target_row
+    if is_capped:
+        stake_claim(world, row, target_row, rank)
         _seat(world, row, target_row)
     set_target(world, unit, target_row, Claim.CHOSEN)
     face_target(world, row)

@@ -3,8 +3,8 @@
 Left alone, each soldier makes straight for the same point, and the squad narrows to a file.
 """
 
-from fracas.engine.common.duties import AHEAD
 from fracas.engine.common.errands import asking_tick
+from fracas.engine.common.fetching import AHEAD
 from fracas.jit import helper
 from fracas.jit.intrinsics import prefetch
 from fracas.state.world import SQUADS, World

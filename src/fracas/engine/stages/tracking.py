@@ -10,34 +10,24 @@ from fracas.engine.common.arms import (
     stays_put,
 )
 from fracas.engine.common.bodies import describe_body, follow_coasters
-from fracas.engine.common.coasts import is_on_course, is_on_the_beat
 from fracas.engine.common.dozing import list_awake, rouse
-from fracas.engine.common.duties import (
-    AHEAD,
-    ASKS,
-    COASTS,
-    FIGHTS,
-    LOOKS,
-    MOVES,
-    WATCHES,
-    list_rows,
-    summon,
-    upcoming,
-)
+from fracas.engine.common.duties import ASKS, COASTS, FIGHTS, JOSTLED, LOOKS, MOVES, list_rows
 from fracas.engine.common.errands import (
     drop_target,
     face_target,
     has_way,
     keep_fighting,
-    note_work,
+    note_fighting,
     set_target,
 )
-from fracas.engine.common.ranks import cap_of, holder_rank, rank_falls_at
+from fracas.engine.common.fetching import summon, upcoming
+from fracas.engine.common.ranks import holder_rank, needs_slot, rank_falls_at, stake_claim
+from fracas.engine.common.steps import is_on_course, is_on_the_beat
 from fracas.jit import helper
 from fracas.jit.intrinsics import prefetch
 from fracas.paths.rooms import region_of
 from fracas.state.ids import row_of
-from fracas.state.records import FOR_TRACKING, NO_CAP, NONE, Claim, Order, Unit
+from fracas.state.records import FOR_TRACKING, NONE, Claim, Order, Unit
 from fracas.state.world import World
 
 
@@ -51,30 +41,30 @@ def track_targets(world: World, first: int, end: int) -> None:
     awake = list_awake(world, first, end, world.clock.tick)
     for index in range(first, awake):
         row = summon(world, index, first, awake, FOR_TRACKING)
-        ahead = upcoming(world, index + AHEAD, awake)
+        ahead = upcoming(world, index, awake)
         prefetch(world.units, world.watching[ahead], 0)
         prefetch(world.claims, ahead, 0)
         prefetch(world.spots, ahead, 0)
         _attend(world, row)
     if world.clock.headway_at < world.clock.tick:
-        _note_fighting(world, first, end)
+        _count_dozing_fighters(world, first, end)
 
 
 @helper
-def _note_fighting(world: World, first: int, end: int) -> None:
+def _count_dozing_fighters(world: World, first: int, end: int) -> None:
+    """One dozer who waits to strike a real blow is enough to put off a stalemate."""
     for index in range(first, list_rows(world, FIGHTS, first, end)):
-        unit = world.units[world.queue[index]]
-        if can_hurt(world, unit, world.units[unit.target_row]):
-            note_work(world, True, True)
+        note_fighting(world, world.units[world.queue[index]])
+        if world.clock.headway_at == world.clock.tick:
             return
 
 
 @helper
 def _wake_watchers(world: World, first: int, end: int) -> None:
     last_tick = world.clock.tick - 1
-    for index in range(first, list_rows(world, WATCHES, first, end)):
-        row = world.queue[index]
-        if world.stirred_at[world.watching[row]] >= last_tick:
+    for row in range(first, end):
+        target_row = world.watching[row]
+        if (target_row != NONE) & (world.stirred_at[max(target_row, 0)] >= last_tick):
             rouse(world, row)
 
 
@@ -90,13 +80,11 @@ def _attend(world: World, row: int) -> None:
         if not unit.engaged:
             _hit_back(world, row)
         unit.struck_by = NONE
-    if unit.target != NONE and unit.claim == Claim.CHOSEN and not unit.projectile_speed:
-        claim, cap = world.claims[row], cap_of(world, world.units[unit.target_row])
-        if cap != NO_CAP:
-            world.held[row] = unit.target_row
-            claim.rank, claim.cap, claim.team = holder_rank(world, unit), cap, unit.team
+    if unit.target != NONE and unit.claim == Claim.CHOSEN:
+        if needs_slot(world, unit, world.units[unit.target_row]):
+            stake_claim(world, row, unit.target_row, holder_rank(world, unit))
     world.watching[row] = unit.target_row if unit.target != NONE else NONE
-    world.duties[row] |= _what_is_due(world, row)
+    world.duties[row] |= _what_is_due(world, unit)
     if world.duties[row] & ~COASTS or (unit.coasting and not is_on_course(unit)):
         rouse(world, row)
     else:
@@ -104,12 +92,11 @@ def _attend(world: World, row: int) -> None:
 
 
 @helper
-def _what_is_due(world: World, row: int) -> int:
-    unit, now = world.units[row], world.clock.tick
+def _what_is_due(world: World, unit: Unit) -> int:
+    now = world.clock.tick
     jostled, unit.nudged = unit.nudged | (not unit.settled), False
-    world.jostled[row] = jostled
     walks = (unit.plan_at <= now) | (has_way(unit) & (unit.step_at <= now)) | is_steered(unit)
-    duties = MOVES * (walks | jostled)
+    duties = MOVES * (walks | jostled) | JOSTLED * jostled
     if unit.coasting:
         goes_on = unit.plan_at > now and is_on_course(unit)
         duties = COASTS if goes_on or not is_on_the_beat(world, unit.position) else duties
@@ -127,7 +114,7 @@ def _doze_off(world: World, row: int) -> None:
     if has_way(unit) and not unit.coasting:
         until = min(until, unit.step_at)
     if unit.target != NONE:
-        world.duties[row] = WATCHES | FIGHTS * unit.engaged
+        world.duties[row] = FIGHTS * unit.engaged
         if not unit.engaged and rank_falls_at(world, unit) > world.clock.tick:
             until = min(until, rank_falls_at(world, unit))
     world.wake_at[row] = until

@@ -7,8 +7,9 @@ import math
 
 from fracas.engine.common.arms import NOWHERE, can_hurt, firing_post, hurts_all, reaches
 from fracas.engine.common.chance import Purpose, luck
-from fracas.engine.common.duties import ASKS, list_rows, summon
+from fracas.engine.common.duties import ASKS, list_rows
 from fracas.engine.common.errands import asking_tick, is_held_up
+from fracas.engine.common.fetching import summon
 from fracas.jit import helper
 from fracas.paths import search
 from fracas.paths.lines import can_see, in_the_open
@@ -167,7 +168,7 @@ def _add_enemies(world: World, leader: Unit) -> int:
             if can_hurt(world, leader, world.units[row]):
                 search.add_goal(world, world.bodies[row].position, row)
                 found = True
-    for index in range(world.used.labels):  # Only now, so that few rows need be read.
+    for index in range(world.used.labels):  # From rows to ids, now that few are left.
         if world.labels[index].is_goal:
             world.labels[index].goal = world.units[world.labels[index].goal].id
     return cost if found else cost + _add_firing_posts(world, leader)

@@ -5,9 +5,10 @@ anybody: he turns aside, or waits. Pushing only mends the small overlaps that ar
 """
 
 from fracas.engine.common.arms import is_steered
-from fracas.engine.common.coasts import is_on_the_beat
 from fracas.engine.common.dozing import rouse_watchers
-from fracas.engine.common.duties import read_ahead
+from fracas.engine.common.duties import JOSTLED
+from fracas.engine.common.fetching import read_ahead
+from fracas.engine.common.steps import is_on_the_beat
 from fracas.engine.stages.movement.contacts import Contacts, meet_neighbours, meet_walls
 from fracas.engine.stages.movement.sidesteps import free_step
 from fracas.jit import helper
@@ -25,7 +26,7 @@ def move(world: World, first: int, last: int, worker: int) -> None:
     for index in range(first, last):
         row = world.queue[index]
         read_ahead(world, index, first, last)
-        if world.wishes[row] or world.jostled[row]:
+        if world.wishes[row] or world.duties[row] & JOSTLED:
             _take_step(world, row, world.contacts[worker])
 
 

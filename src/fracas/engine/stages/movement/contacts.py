@@ -6,8 +6,8 @@ from typing import Any
 from fracas import grid
 from fracas.dice import mix
 from fracas.engine.common.chance import Purpose, fraction, luck
-from fracas.engine.common.coasts import OVERLAP_LET_BE
 from fracas.engine.common.dozing import rouse
+from fracas.engine.common.steps import OVERLAP_LET_BE, look_ahead
 from fracas.grid import Body
 from fracas.jit import helper, windows
 from fracas.jit.intrinsics import trailing_zeros
@@ -35,8 +35,7 @@ def meet_neighbours(
 
     Returns how many there are, and the push of those that he overlaps.
     """
-    margin = min((1.5 if ticks == 1 else 0.95 * ticks) * stride, 1.0)
-    count, push = _list_near(world, me, margin, contacts), 0j
+    count, push = _list_near(world, me, look_ahead(stride, ticks), contacts), 0j
     for index in range(count):
         contact = contacts[index]
         other = world.bodies[contact.body]

@@ -4,11 +4,12 @@ import math
 
 from fracas.engine.common.arms import is_steered, reaches
 from fracas.engine.common.chance import Purpose, fraction, luck, next_turn, ticks
+from fracas.engine.common.errands import could_make_do
 from fracas.engine.stages.movement.contacts import Contacts, claim_right_of_way, is_hemmed_in
 from fracas.grid import Body
 from fracas.jit import helper
 from fracas.paths.lines import in_the_open
-from fracas.state.records import NONE, Unit, Way
+from fracas.state.records import NONE, Order, Unit, Way
 from fracas.state.world import World
 from fracas.vectors import clamp, cross, dot, length, scaled
 
@@ -49,10 +50,7 @@ def free_step(world: World, unit: Unit, me: Body, wish: complex, contacts: Conta
         unit.hand, unit.turned_at = _nearer_hand(world, unit, wish, contact.normal), now
     unit.step_at = now
     if _is_deep_in_a_queue(world, unit, me, contact.body):
-        if world.bodies[contact.body].velocity == 0:
-            unit.step_at = next_turn(world, unit.id, _QUEUE_PAUSE)
-        else:
-            _pause(world, unit, _PAUSE / 2)
+        _wait_in_queue(world, unit, world.bodies[contact.body])
         return 0j
     aside = _turn_aside(contacts, wish, unit.hand, _sharpest_turn(world, unit, contact.body))
     if aside:
@@ -75,6 +73,16 @@ def _is_deep_in_a_queue(world: World, unit: Unit, me: Body, blocker: int) -> boo
         return False
     far_back = length(unit.aim - unit.position) > _DEEP and in_the_open(world, me.position, _DEEP)
     return far_back and is_hemmed_in(world, me)
+
+
+@helper
+def _wait_in_queue(world: World, unit: Unit, ahead: Body) -> None:
+    """Near his post he tries again soon, or he would give up behind a jam that is clearing."""
+    arriving = unit.order != Order.SEEK and could_make_do(unit, length(unit.post - unit.position))
+    if ahead.velocity or arriving:
+        _pause(world, unit, _PAUSE / 2)
+    else:
+        unit.step_at = next_turn(world, unit.id, _QUEUE_PAUSE)
 
 
 @helper

@@ -7,8 +7,8 @@ Others are moving meanwhile, so he reads their positions from the grid.
 import math
 
 from fracas.engine.common.arms import gap_to, is_steered, short_of, stays_put
-from fracas.engine.common.duties import summon
 from fracas.engine.common.errands import has_way, note_upset, note_work
+from fracas.engine.common.fetching import summon
 from fracas.engine.stages.navigation.plans import CLOSE_IN, THERE, plan
 from fracas.jit import helper
 from fracas.state.ids import row_of

@@ -2,7 +2,14 @@
 
 from fracas.engine.common.arms import can_approach, short_of
 from fracas.engine.common.chance import next_turn, ticks
-from fracas.engine.common.errands import asking_tick, has_way, is_held_up, note_upset, note_work
+from fracas.engine.common.errands import (
+    asking_tick,
+    could_make_do,
+    has_way,
+    is_held_up,
+    note_upset,
+    note_work,
+)
 from fracas.engine.stages.navigation.routes import (
     BREAK_RANKS,
     PERIOD,
@@ -137,7 +144,7 @@ def _plan_travel(world: World, unit: Unit) -> None:
             unit.ask_at = min(unit.ask_at, world.clock.tick + 1)
             return
     stuck = is_held_up(world, unit, _GIVE_UP)
-    if left < THERE or (stuck and left < unit.spread + 4 * unit.radius):
+    if left < THERE or (stuck and could_make_do(unit, left)):
         unit.arrived, unit.way, unit.ask_at = True, Way.UNKNOWN.value, NEVER
         if unit.order == Order.MOVE:
             unit.order, unit.look_at = Order.STAND.value, 0

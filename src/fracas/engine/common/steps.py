@@ -1,4 +1,4 @@
-"""When a marcher may repeat his last step."""
+"""What a full step and a repeated one have in common."""
 
 from fracas.jit import helper
 from fracas.state.records import Unit
@@ -8,6 +8,12 @@ from fracas.vectors import dot
 OVERLAP_LET_BE = 0.02  # As a share of two radii, so that crowds come to rest.
 _BAND_BITS = 5  # Bands of the map, 32 tiles high, take turns, so that all ticks cost the same.
 _ON_COURSE = 0.9999  # Of his speed, in the direction that he wants.
+
+
+@helper
+def look_ahead(stride: float, ticks: int) -> float:
+    """The gap within which a body could stop a step that is to be taken for so many ticks."""
+    return min((1.5 if ticks == 1 else 0.95 * ticks) * stride, 1.0)
 
 
 @helper
