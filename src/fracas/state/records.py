@@ -80,9 +80,6 @@ def _in_cache_lines(*groups: list[tuple[str, str]]) -> np.dtype[Any]:
     return np.dtype(fields)
 
 
-# How many lines of a unit's row a stage reads, from the first on.
-FOR_OTHERS, FOR_TRACKING, FOR_WALKING, FOR_FIGHTING = range(1, 5)
-
 # Records have no hidden padding, whose bytes would get into the checksum.
 # A name ending in _at is a tick.
 UNIT = _in_cache_lines(

@@ -6,11 +6,11 @@ from fracas import grid
 from fracas.engine.common.arms import is_steered
 from fracas.engine.common.dozing import list_awake, mend_scratch
 from fracas.engine.common.duties import COASTS, list_rows
-from fracas.engine.common.fetching import summon
+from fracas.engine.common.fetching import FOR_TRACKING, summon
 from fracas.grid import building
 from fracas.jit import helper
 from fracas.paths.walls import in_passage
-from fracas.state.records import FOR_TRACKING, NONE, Errand, Order, Unit, Way
+from fracas.state.records import NONE, Errand, Order, Unit, Way
 from fracas.state.world import World
 
 _TRAVEL_ERRANDS = 120  # As many as fit in a byte beside the others.

@@ -4,6 +4,11 @@ from fracas.jit import helper
 from fracas.jit.intrinsics import prefetch
 from fracas.state.world import World
 
+# The first four cache lines of a unit's row, as `records.UNIT` groups them, and his body.
+OUTSIDE, AGENDA, WAY, HEALTH, BODY_PART = (1 << bit for bit in range(5))
+FOR_TRACKING = OUTSIDE | AGENDA | BODY_PART
+FOR_WALKING = FOR_TRACKING | WAY
+
 AHEAD = 12  # Entries of a queue.
 _CACHED = 30_000  # Fewer units than this find their neighbours in the cache anyway.
 _LEAD = 3072  # Rows: more than lie between a unit's and his neighbours'.
@@ -11,12 +16,12 @@ _SPARSE = 48  # With more rows than this to each unit at work, most would be fet
 
 
 @helper
-def summon(world: World, index: int, first: int, last: int, lines: int) -> int:
+def summon(world: World, index: int, first: int, last: int, parts: int) -> int:
     """The row at an index of a queue that is being gone through. Sends for those that follow."""
     if index == first:
         for ahead in range(first, min(first + AHEAD, last)):
-            send_for(world, world.queue[ahead], lines)
-    send_for(world, upcoming(world, index, last), lines)
+            send_for(world, world.queue[ahead], parts)
+    send_for(world, upcoming(world, index, last), parts)
     return int(world.queue[index])
 
 
@@ -26,11 +31,13 @@ def upcoming(world: World, index: int, last: int) -> int:
 
 
 @helper
-def send_for(world: World, row: int, lines: int) -> None:
-    """Fetch a unit's body and the first lines of his row. The row may be a stale guess."""
-    prefetch(world.bodies, row, 0)
-    for line in range(lines):
-        prefetch(world.units, row, line)
+def send_for(world: World, row: int, parts: int) -> None:
+    """Fetch parts of a unit. The row may be a stale guess."""
+    if parts & BODY_PART:
+        prefetch(world.bodies, row, 0)
+    for line in range(4):
+        if parts >> line & 1:
+            prefetch(world.units, row, line)
 
 
 @helper

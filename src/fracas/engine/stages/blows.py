@@ -4,10 +4,10 @@ from fracas.engine.common.arms import harm, is_doomed
 from fracas.engine.common.chance import Purpose, fraction, luck, ticks
 from fracas.engine.common.duties import STRIKES, list_rows
 from fracas.engine.common.errands import drop_target
-from fracas.engine.common.fetching import send_for, summon, upcoming
+from fracas.engine.common.fetching import AGENDA, HEALTH, OUTSIDE, WAY, send_for, summon, upcoming
 from fracas.engine.common.wounds import splash, wound
 from fracas.jit import helper
-from fracas.state.records import FOR_FIGHTING, Claim, Unit
+from fracas.state.records import Claim, Unit
 from fracas.state.world import World
 from fracas.vectors import length
 
@@ -18,8 +18,8 @@ _LONGEST_FLIGHT = 3.0  # Times the straight flight. A shot that is outrun falls 
 def strike(world: World) -> None:
     now, ready = world.clock.tick, list_rows(world, STRIKES, 0, world.used.units)
     for index in range(ready):
-        unit = world.units[summon(world, index, 0, ready, FOR_FIGHTING)]
-        send_for(world, world.watching[upcoming(world, index, ready)], FOR_FIGHTING)
+        unit = world.units[summon(world, index, 0, ready, OUTSIDE | AGENDA | WAY | HEALTH)]
+        send_for(world, world.watching[upcoming(world, index, ready)], OUTSIDE | HEALTH)
         if not unit.engaged:
             continue
         target = world.units[unit.target_row]

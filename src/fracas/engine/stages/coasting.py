@@ -7,13 +7,12 @@ full step then.
 from fracas import grid
 from fracas.engine.common.dozing import rouse, rouse_watchers
 from fracas.engine.common.duties import COASTS, JOSTLED, MOVES, list_rows
-from fracas.engine.common.fetching import summon
+from fracas.engine.common.fetching import BODY_PART, OUTSIDE, summon
 from fracas.engine.common.steps import OVERLAP_LET_BE, is_on_the_beat, look_ahead
 from fracas.grid import Body
 from fracas.jit import helper, windows
 from fracas.jit.intrinsics import trailing_zeros
 from fracas.paths.walls import far_from_walls, wall_margin
-from fracas.state.records import FOR_OTHERS
 from fracas.state.world import World
 from fracas.vectors import dot, length, scaled
 
@@ -24,7 +23,7 @@ _PILE = 64  # Bodies near him in one strip.
 def coast(world: World, first: int, end: int) -> None:
     last, seconds = list_rows(world, COASTS, first, end), 1 / world.clock.tick_rate
     for index in range(first, last):
-        row = summon(world, index, first, last, FOR_OTHERS)
+        row = summon(world, index, first, last, OUTSIDE | BODY_PART)
         me = world.bodies[row]
         step = scaled(me.velocity, seconds)
         if _is_clear(world, me, length(step), seconds):

@@ -20,13 +20,13 @@ from fracas.engine.common.arms import (
 from fracas.engine.common.chance import Purpose, luck, next_turn
 from fracas.engine.common.duties import BIDS, LOOKS
 from fracas.engine.common.errands import begin_errand, drop_target, is_held_up
-from fracas.engine.common.fetching import read_ahead, summon
+from fracas.engine.common.fetching import FOR_WALKING, read_ahead, summon
 from fracas.engine.common.ranks import FAR, claimant_rank, clearly_less, rank_to_beat
 from fracas.grid import Body
 from fracas.jit import helper, windows
 from fracas.jit.intrinsics import trailing_zeros
 from fracas.paths.lines import can_see
-from fracas.state.records import FOR_WALKING, NONE, Claim, Order, Outcome, Unit
+from fracas.state.records import NONE, Claim, Order, Outcome, Unit
 from fracas.state.world import World
 from fracas.vectors import length
 

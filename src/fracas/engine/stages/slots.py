@@ -5,7 +5,7 @@ from fracas.engine.common.chance import Purpose, luck
 from fracas.engine.common.dozing import rouse
 from fracas.engine.common.duties import BIDS, LOOKS
 from fracas.engine.common.errands import drop_target, face_target, set_target
-from fracas.engine.common.fetching import summon
+from fracas.engine.common.fetching import FOR_WALKING, summon
 from fracas.engine.common.ranks import (
     FAR,
     claimant_rank,
@@ -16,7 +16,7 @@ from fracas.engine.common.ranks import (
 )
 from fracas.jit import helper, windows
 from fracas.jit.intrinsics import prefetch, trailing_zeros
-from fracas.state.records import FOR_WALKING, NONE, Claim
+from fracas.state.records import NONE, Claim
 from fracas.state.world import World
 
 _LEAD = 1024  # Rows by which their memory is asked for early.

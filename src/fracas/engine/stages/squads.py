@@ -4,9 +4,8 @@ Left alone, each soldier makes straight for the same point, and the squad narrow
 """
 
 from fracas.engine.common.errands import asking_tick
-from fracas.engine.common.fetching import AHEAD
+from fracas.engine.common.fetching import AHEAD, OUTSIDE, send_for
 from fracas.jit import helper
-from fracas.jit.intrinsics import prefetch
 from fracas.state.world import SQUADS, World
 from fracas.vectors import dot, length, resized, scaled
 
@@ -23,7 +22,7 @@ def muster_squads(world: World) -> None:
         muster.bearing = muster.position = 0j
         muster.squares = muster.count = muster.marchers = 0.0
     for row in range(world.used.units):
-        prefetch(world.units, row + 2 * AHEAD, 0)
+        send_for(world, row + 2 * AHEAD, OUTSIDE)
         unit = world.units[row]
         if unit.squad % SQUADS < squads:
             muster = world.musters[unit.squad % SQUADS]

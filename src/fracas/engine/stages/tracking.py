@@ -20,14 +20,14 @@ from fracas.engine.common.errands import (
     note_fighting,
     set_target,
 )
-from fracas.engine.common.fetching import summon, upcoming
+from fracas.engine.common.fetching import FOR_TRACKING, OUTSIDE, send_for, summon, upcoming
 from fracas.engine.common.ranks import holder_rank, needs_slot, rank_falls_at, stake_claim
 from fracas.engine.common.steps import is_on_course, is_on_the_beat
 from fracas.jit import helper
 from fracas.jit.intrinsics import prefetch
 from fracas.paths.rooms import region_of
 from fracas.state.ids import row_of
-from fracas.state.records import FOR_TRACKING, NONE, Claim, Order, Unit
+from fracas.state.records import NONE, Claim, Order, Unit
 from fracas.state.world import World
 
 
@@ -42,7 +42,7 @@ def track_targets(world: World, first: int, end: int) -> None:
     for index in range(first, awake):
         row = summon(world, index, first, awake, FOR_TRACKING)
         ahead = upcoming(world, index, awake)
-        prefetch(world.units, world.watching[ahead], 0)
+        send_for(world, world.watching[ahead], OUTSIDE)
         prefetch(world.claims, ahead, 0)
         prefetch(world.spots, ahead, 0)
         _attend(world, row)

@@ -9,13 +9,13 @@ from fracas.engine.common.arms import NOWHERE, can_hurt, firing_post, hurts_all,
 from fracas.engine.common.chance import Purpose, luck
 from fracas.engine.common.duties import ASKS, list_rows
 from fracas.engine.common.errands import asking_tick, is_held_up
-from fracas.engine.common.fetching import summon
+from fracas.engine.common.fetching import FOR_WALKING, summon
 from fracas.jit import helper
 from fracas.paths import search
 from fracas.paths.lines import can_see, in_the_open
 from fracas.paths.rooms import nearest_in_region, region_of, room_of
 from fracas.paths.walls import in_passage, wall_margin
-from fracas.state.records import FOR_WALKING, NEVER, NONE, Order, Unit, Way
+from fracas.state.records import NEVER, NONE, Order, Unit, Way
 from fracas.state.world import World
 from fracas.vectors import clamp, length
 

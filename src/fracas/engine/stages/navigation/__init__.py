@@ -8,11 +8,11 @@ import math
 
 from fracas.engine.common.arms import gap_to, is_steered, short_of, stays_put
 from fracas.engine.common.errands import has_way, note_upset, note_work
-from fracas.engine.common.fetching import summon
+from fracas.engine.common.fetching import FOR_WALKING, summon
 from fracas.engine.stages.navigation.plans import CLOSE_IN, THERE, plan
 from fracas.jit import helper
 from fracas.state.ids import row_of
-from fracas.state.records import FOR_WALKING, NONE, Unit, Way
+from fracas.state.records import NONE, Unit, Way
 from fracas.state.world import World
 from fracas.vectors import dot, length, resized, scaled
 
