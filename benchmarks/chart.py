@@ -19,7 +19,7 @@ def main() -> None:
         ours, theirs = [], []
         for units in SIZES:
             battle = layout(units)
-            ours.append(1e3 * tick_seconds(battle, 5 if units <= LARGEST_FOR_PEERS else 1))
+            ours.append(1e3 * tick_seconds(battle))
             if units <= LARGEST_FOR_PEERS:
                 theirs.append(1e3 * assembled_seconds(battle))
         name = layout.__name__
