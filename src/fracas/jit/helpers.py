@@ -1,33 +1,45 @@
 """Compile the small functions that kernels call, at the least cost in time.
 
 Left to itself, Numba compiles a function again for each mix of 32-bit and 64-bit arguments, and
-optimises it and makes machine code of it again inside each of its callers, at every depth.
-Here arguments are widened, and only the kernel at the top is optimised.
+links it, optimises it and makes machine code of it again inside each of its callers, at every
+depth. Here arguments are widened, and only the kernel at the top is linked and optimised.
 """
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
 from llvmlite.binding import Linkage
 from numba import types
-from numba.core import codegen, compiler, registry
+from numba.core import codegen, compiler, registry, typed_passes, untyped_passes
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
+
+# These serve closures and arithmetic on whole arrays, which code that may not allocate has none of.
+_NEEDLESS_PASSES = (untyped_passes.InlineClosureLikes, typed_passes.NopythonRewrites)
 
 
 class _Unfinished(codegen.JITCodeLibrary):  # type: ignore[misc]
     """Code that is only ever linked into a kernel."""
 
-    def _optimize_final_module(self) -> None:
-        pass
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
 
-    def _finalize_final_module(self) -> None:
+    def finalize(self) -> None:
         self._finalized = True
 
 
 class _Whole(codegen.JITCodeLibrary):  # type: ignore[misc]
     """A kernel with its helpers. Told that nobody else calls them, LLVM makes them much quicker."""
+
+    def finalize(self) -> None:
+        linked = self._linking_libraries
+        for library in linked:  # It grows on the way, by the helpers of helpers.
+            if isinstance(library, _Unfinished):
+                linked += [called for called in library._linking_libraries if called not in linked]
+        super().finalize()
 
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:
@@ -42,7 +54,27 @@ class KernelCompiler(compiler.Compiler):  # type: ignore[misc]
     def compile_extra(self, function: Callable[..., Any]) -> Any:
         self.state.library = _Whole(self.state.targetctx.codegen(), function.__qualname__)
         self.state.library.enable_object_caching()
-        return super().compile_extra(function)
+        with _no_garbage_collection():
+            return super().compile_extra(function)
+
+
+class _HelperCompiler(compiler.Compiler):  # type: ignore[misc]
+    def define_pipelines(self) -> Any:
+        (pipeline,) = super().define_pipelines()
+        pipeline.passes = [step for step in pipeline.passes if step[0] not in _NEEDLESS_PASSES]
+        return [pipeline]
+
+
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """Numba makes millions of objects and keeps most, so looking for garbage only costs time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def register(function: Callable[..., Any], options: dict[str, Any]) -> None:
@@ -55,7 +87,8 @@ def register(function: Callable[..., Any], options: dict[str, Any]) -> None:
         flags.no_compile = flags.no_cpython_wrapper = True
         library = _Unfinished(target.target_context.codegen(), function.__qualname__)
         contexts = target.typing_context, target.target_context
-        return compiler.compile_extra(*contexts, function, arguments, None, flags, {}, library)
+        pipeline = _HelperCompiler(*contexts, library, arguments, None, flags, {})
+        return pipeline.compile_extra(function)
 
     class Call(AbstractTemplate):  # type: ignore[misc]
         key = function
