@@ -1,6 +1,7 @@
 """Files that released versions wrote. They must open whole, and are never made again."""
 
 import json
+import pickle
 from pathlib import Path
 
 import pytest
@@ -29,6 +30,11 @@ def test_a_save_opens_whole_and_goes_on(version):
         "user_data": battle.user_data,
     }
     assert len(battle.step(150).hits)
+
+
+def test_a_pickle_of_the_first_release_opens_as_its_save_does():
+    battle = pickle.loads((STORED / "version_1.pickle").read_bytes())
+    assert battle.checksum() == Battle.load(STORED / "version_1.save").checksum()
 
 
 @versions

@@ -24,7 +24,10 @@ class ReplayMismatch(ValueError):
         self.tick = tick
 
     def __str__(self) -> str:
-        return f"the replay differs from its recording at tick {self.tick}"
+        return (
+            f"the replay differs from its recording at tick {self.tick}; "
+            "only the release of fracas that recorded it is sure to play it back"
+        )
 
 
 class Replay:

@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fracas import checks, drafts, limits
-from fracas.state.upgrades import upgraded
 from fracas.state.world import digest_of
 
 PathName = str | os.PathLike[str]
@@ -74,7 +73,7 @@ def _read(path: PathName, what: str) -> Snapshot:
     if arrays.pop("digest").tobytes() != _digest(arrays):
         raise ValueError("it is damaged")
     del arrays["header"]
-    return Snapshot(upgraded(arrays, header["version"]), header["notes"])
+    return Snapshot(arrays, header["notes"])
 
 
 def _digest(arrays: dict[str, NDArray[Any]]) -> bytes:

@@ -12,6 +12,7 @@ from fracas.rules import Rules
 from fracas.state.audit import audit_arrays, audit_ways
 from fracas.state.records import CLOCK, NO_CAP
 from fracas.state.roster import Roster, cap_number
+from fracas.state.upgrades import upgraded
 from fracas.state.world import Arrays, World
 from fracas.terrain import Terrain
 
@@ -39,6 +40,7 @@ def key_for(seed: int) -> int:
 
 def restored_world(arrays: Arrays, roster: Roster) -> World:
     """Raises ValueError for arrays that no battle could have left."""
+    arrays = upgraded(arrays)
     audit_arrays(arrays, roster)
     world = World(arrays)
     audit_ways(world)

@@ -1,4 +1,4 @@
-"""Bring the arrays of an older save up to the present format."""
+"""Bring the arrays of an older save or pickle up to the present format."""
 
 import numpy as np
 
@@ -6,8 +6,9 @@ from fracas.state.records import CLOCK, UNIT
 from fracas.state.world import Arrays
 
 
-def upgraded(arrays: Arrays, version: int) -> Arrays:
-    if version < 2:  # It had the units' fields in another order, and no `best_armor`.
+def upgraded(arrays: Arrays) -> Arrays:
+    """The fields tell the format, since a pickle has no header."""
+    if "best_armor" not in (arrays["clock"].dtype.names or ()):  # Format 1, with unaligned rows.
         layouts = {"units": UNIT, "question": UNIT, "clock": CLOCK}
         arrays = arrays | {name: _laid_out(arrays[name], new) for name, new in layouts.items()}
         arrays["clock"]["best_armor"] = arrays["units"]["armor"].max(initial=0)
