@@ -40,6 +40,21 @@ def test_within_is_brute_force(make):
         assert battle.within(point, radius, "red").tolist() == sorted(units.id[inside & hostile])
 
 
+def test_the_first_query_after_a_change_and_the_tenth_are_both_exact():
+    battle, centre = everything(300), (25, 20)
+    changes = (
+        battle.step,
+        lambda: battle.push(battle.units.id[::3], (1, -1)),
+        lambda: battle.damage(battle.units.id[5], 1e6),
+        lambda: battle.step(7),
+    )
+    for change in changes * 10:
+        change()
+        inside = sorted(battle.units.id[apart(battle.units.position, centre) <= 15])
+        assert 0 < len(inside) < len(battle.units)
+        assert [battle.within(centre, 15).tolist() for _ in range(10)] == [inside] * 10
+
+
 @pytest.mark.parametrize("make", [lattice, under_way])
 @pytest.mark.parametrize("allies", [False, True])
 @pytest.mark.parametrize(("k", "limit"), [(1, np.inf), (5, 3), (3, 0), (400, np.inf), (0, 9)])

@@ -12,7 +12,9 @@ from fracas.checks import Flags, Floats, Ints
 from fracas.columns import states
 from fracas.commands.selection import Ids, one_id, rows_of
 from fracas.engine.common.bodies import refresh_grid
-from fracas.jit import kernel
+from fracas.engine.common.dozing import mend_scratch
+from fracas.engine.common.fetching import OUTSIDE, send_for
+from fracas.jit import helper, kernel
 from fracas.paths.search import is_kept, waypoint
 from fracas.state.records import NONE, Claim, Order, State, Way
 from fracas.state.roster import Roster
@@ -23,6 +25,8 @@ from fracas.vectors import length
 Kinds = UnitType | str | Iterable[UnitType | str]
 
 _ORDER_NAMES = {Order.SEEK: "advance", Order.STEER_PEACEFULLY: "steer"}
+_SCANS_FOR_A_GRID = 4  # Building the grid takes about as long as reading every row this many times.
+_ROWS_AHEAD = 32
 
 
 def ids(world: World, roster: Roster, team: str | None, kind: Kinds | None) -> Ints:
@@ -147,6 +151,11 @@ def _list_cells(world: World, boxes: Floats) -> int:
 
 @kernel
 def _within(world: World, centre: complex, radius: float, not_side: int, found: Ints) -> int:
+    """A game changes the battle between most of its queries, so the grid must earn its building."""
+    mend_scratch(world)
+    if not world.grid.fresh and world.grid.scans < _SCANS_FOR_A_GRID:
+        world.grid.scans += 1
+        return _scan_rows(world, centre, radius, not_side, found)
     refresh_grid(world)
     count = 0
     top, end = grid.strips_near(world, centre, radius)
@@ -154,6 +163,21 @@ def _within(world: World, centre: complex, radius: float, not_side: int, found: 
         first, last = grid.run_near(world, strip, centre, radius)
         for place in range(first, last):
             body = grid.body_at(world, place)
-            if body.side != not_side and length(body.position - centre) <= radius:
+            if _is_wanted(body, centre, radius, not_side):
                 found[count], count = world.units[body.row].id, count + 1
     return count
+
+
+@helper
+def _scan_rows(world: World, centre: complex, radius: float, not_side: int, found: Ints) -> int:
+    count = 0
+    for row in range(world.used.units):
+        send_for(world, row + _ROWS_AHEAD, OUTSIDE)
+        if _is_wanted(world.units[row], centre, radius, not_side):
+            found[count], count = world.units[row].id, count + 1
+    return count
+
+
+@helper
+def _is_wanted(body: Any, centre: complex, radius: float, not_side: int) -> bool:
+    return length(body.position - centre) <= radius and body.side != not_side

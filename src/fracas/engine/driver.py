@@ -4,6 +4,7 @@ import os
 from time import perf_counter
 from weakref import WeakKeyDictionary
 
+from fracas import grid
 from fracas.checks import Ints
 from fracas.engine import tick
 from fracas.engine.board import CLOSED, call_in, new_board
@@ -83,4 +84,4 @@ def reopen(world: World) -> None:
     clock = world.clock
     clock.busy_at = clock.headway_at = clock.upset_at = clock.tick
     clock.outcome = Outcome.OPEN.value
-    world.grid.fresh = False
+    grid.outdate(world)

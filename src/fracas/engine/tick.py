@@ -1,5 +1,6 @@
 """The order of the stages."""
 
+from fracas import grid
 from fracas.checks import Ints
 from fracas.engine.capacity import has_room
 from fracas.engine.common.dozing import mend_scratch
@@ -49,7 +50,7 @@ def _tick(world: World, board: Ints) -> None:
     bury(world)
     provoke(world)
     judge(world)
-    world.grid.fresh = False
+    grid.outdate(world)
 
 
 @helper

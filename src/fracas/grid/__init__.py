@@ -54,6 +54,7 @@ GRID = np.dtype(
         ("end", "i8"),
         ("top_district", "i8"),  # The rows of `districts` in use.
         ("end_district", "i8"),
+        ("scans", "i8"),  # Queries that have done without it since it went stale.
         ("fresh", "?"),
     ]
 )
@@ -80,6 +81,11 @@ PER_BODY = {  # Name: (dtype, entries for each body).
     "cell_start": ("i4", CELLS_PER_BODY),
     "members": (np.dtype([("row", "i4"), ("cell", "i4")]), 1),  # Of the bands being sorted.
 }
+
+
+@helper
+def outdate(index: Index) -> None:
+    index.grid.fresh, index.grid.scans = False, 0
 
 
 @helper

@@ -5,6 +5,7 @@ Dozing never changes the outcome, since attending to a dozer would change nothin
 changes a unit that had nothing due must rouse him.
 """
 
+from fracas import grid
 from fracas.engine.common.duties import enqueue
 from fracas.jit import helper, windows
 from fracas.state.ids import remove_row
@@ -53,4 +54,5 @@ def mend_scratch(world: World) -> None:
     if not world.scratch.valid:
         for row in range(world.used.units):
             disturb(world, row)
-        world.scratch.valid, world.grid.fresh = True, False
+        world.scratch.valid = True
+        grid.outdate(world)
