@@ -44,6 +44,14 @@ def note_row(world: Any, row: int) -> None:
 
 
 @helper
+def renumber(world: Any, new_rows: Any) -> None:
+    """After the rows have changed places. One pass is quicker than a search for each id."""
+    for index in range(len(world.id_table)):
+        slot = world.id_table[index]
+        slot.row = NONE if slot.row == NONE else new_rows[max(slot.row, 0)]
+
+
+@helper
 def remove_row(world: Any, row: int) -> None:
     """Take a unit out. The last row fills the gap."""
     _slot(world, world.units[row].id).row = NONE

@@ -1,12 +1,15 @@
 """Now and then sort the rows to match the grid."""
 
 from fracas.jit import helper
-from fracas.state.ids import note_row
+from fracas.jit.intrinsics import CACHE_LINE, prefetch
+from fracas.state.ids import renumber
+from fracas.state.records import UNIT
 from fracas.state.world import World
 
 _PERIOD, _PHASE = 16, 12  # Ticks. It keeps clear of those in which ways are found.
 _WORTH_SORTING = 2048  # Fewer rows than this stay in the CPU's cache in any order.
 _ASTRAY = 16  # Once one row in this many is that part of the table from its place.
+_ROWS_AHEAD, _LINES = 4, UNIT.itemsize // CACHE_LINE  # What is fetched early.
 
 
 @helper
@@ -24,19 +27,38 @@ def sort_is_due(world: World) -> bool:
 @helper
 def sort_rows(world: World) -> None:
     """Put the rows in the order of a fresh grid, in place."""
-    units, count = world.units, world.used.units
+    count = world.used.units
     sources, places = world.sorted_row, world.queue
     for place in range(count):
         places[sources[place]] = place
-    for row in range(count):
-        if 0 <= units[row].target_row < count:
-            units[row].target_row = places[units[row].target_row]
     for start in range(count):
         if sources[start] != start:
-            world.spare[0], row = units[start], start
-            while sources[row] != row:
-                source, sources[row] = sources[row], row
-                units[row] = world.spare[0] if source == start else units[source]
-                note_row(world, row)
-                row = source
+            _rotate(world, start)
+        elif places[start] == start:
+            _retarget(world, start)
+    renumber(world, places)
     world.scratch.valid = False
+
+
+@helper
+def _rotate(world: World, start: int) -> None:
+    """Move each row of one cycle of the new order to its place."""
+    units, sources = world.units, world.sorted_row
+    world.spare[0], row, ahead = units[start], start, start
+    for _ in range(_ROWS_AHEAD):
+        ahead = sources[ahead]
+    while sources[row] != row:
+        ahead = sources[ahead]
+        for line in range(_LINES):
+            prefetch(units, ahead, line)
+        source, sources[row] = sources[row], row
+        units[row] = world.spare[0] if source == start else units[source]
+        _retarget(world, row)
+        row = source
+
+
+@helper
+def _retarget(world: World, row: int) -> None:
+    unit = world.units[row]
+    if 0 <= unit.target_row < world.used.units:
+        unit.target_row = world.queue[unit.target_row]
