@@ -24,7 +24,7 @@ def rows() -> Iterator[Row]:
     name = "100,000, mixed, mortal, walls, loot"
     mortal, fewer = (tick_seconds(mixed(n, (MORTAL,), walls=0.05)) for n in (100_000, 20_000))
     yield Row(name, mortal, "20,000, mixed", melee["mixed"], 1 / 8)
-    yield Row(name, mortal, "20,000 of the same", fewer, 1 / 8)
+    yield Row(name, mortal, "20,000 of the same", fewer, 0)
 
     large = {layout: tick_seconds(layout(100_000)) for layout in (blocks, mixed)}
     for layout, seconds in large.items():

@@ -11,7 +11,7 @@ _SETTLE_SECONDS = 0.05  # OpenMP threads spin after a call, and steal a core fro
 
 @dataclass(frozen=True)
 class Row:
-    """`target` is the wanted `ratio`. Below 1 it allows fracas to take longer than the peer."""
+    """`target` is the wanted `ratio`. Below 1 fracas may take longer, and 0 sets none."""
 
     work: str
     seconds: float
