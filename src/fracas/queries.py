@@ -12,7 +12,6 @@ from fracas.checks import Flags, Floats, Ints
 from fracas.columns import states
 from fracas.commands.selection import Ids, one_id, rows_of
 from fracas.engine.common.bodies import refresh_grid
-from fracas.engine.common.dozing import mend_scratch
 from fracas.engine.common.fetching import OUTSIDE, send_for
 from fracas.jit import helper, kernel
 from fracas.paths.search import is_kept, waypoint
@@ -152,7 +151,6 @@ def _list_cells(world: World, boxes: Floats) -> int:
 @kernel
 def _within(world: World, centre: complex, radius: float, not_side: int, found: Ints) -> int:
     """A game changes the battle between most of its queries, so the grid must earn its building."""
-    mend_scratch(world)
     if not world.grid.fresh and world.grid.scans < _SCANS_FOR_A_GRID:
         world.grid.scans += 1
         return _scan_rows(world, centre, radius, not_side, found)

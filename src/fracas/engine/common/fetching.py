@@ -1,11 +1,14 @@
 """Ask for memory before it is needed. In a large battle the wait is longer than the work."""
 
 from fracas.jit import helper
-from fracas.jit.intrinsics import prefetch
+from fracas.jit.intrinsics import CACHE_LINE, prefetch
+from fracas.state.records import UNIT
 from fracas.state.world import World
 
-# The first four cache lines of a unit's row, as `records.UNIT` groups them, and his body.
-OUTSIDE, AGENDA, WAY, HEALTH, BODY_PART = (1 << bit for bit in range(5))
+# The cache lines of a unit's row, as `records.UNIT` groups them, and his body.
+_LINES = UNIT.itemsize // CACHE_LINE
+OUTSIDE, AGENDA, WAY, HEALTH = (1 << line for line in range(4))
+WHOLE_ROW, BODY_PART = (1 << _LINES) - 1, 1 << _LINES
 FOR_TRACKING = OUTSIDE | AGENDA | BODY_PART
 FOR_WALKING = FOR_TRACKING | WAY
 
@@ -35,7 +38,7 @@ def send_for(world: World, row: int, parts: int) -> None:
     """Fetch parts of a unit. The row may be a stale guess."""
     if parts & BODY_PART:
         prefetch(world.bodies, row, 0)
-    for line in range(4):
+    for line in range(_LINES):
         if parts >> line & 1:
             prefetch(world.units, row, line)
 

@@ -1,15 +1,14 @@
 """Now and then sort the rows to match the grid."""
 
+from fracas.engine.common.fetching import WHOLE_ROW, send_for
 from fracas.jit import helper
-from fracas.jit.intrinsics import CACHE_LINE, prefetch
 from fracas.state.ids import renumber
-from fracas.state.records import UNIT
 from fracas.state.world import World
 
 _PERIOD, _PHASE = 16, 12  # Ticks. It keeps clear of those in which ways are found.
 _WORTH_SORTING = 2048  # Fewer rows than this stay in the CPU's cache in any order.
 _ASTRAY = 16  # Once one row in this many is that part of the table from its place.
-_ROWS_AHEAD, _LINES = 4, UNIT.itemsize // CACHE_LINE  # What is fetched early.
+_ROWS_AHEAD = 4  # Along a cycle, by which rows are sent for early.
 
 
 @helper
@@ -49,8 +48,7 @@ def _rotate(world: World, start: int) -> None:
         ahead = sources[ahead]
     while sources[row] != row:
         ahead = sources[ahead]
-        for line in range(_LINES):
-            prefetch(units, ahead, line)
+        send_for(world, ahead, WHOLE_ROW)
         source, sources[row] = sources[row], row
         units[row] = world.spare[0] if source == start else units[source]
         _retarget(world, row)
