@@ -24,16 +24,22 @@ def ratio(value: float) -> str:
     return f"{value:.3g}x as fast" if value >= 1 else f"{1 / value:.3g}x as long"
 
 
+def verdict(row: Row) -> str:
+    if not row.target:
+        return ""
+    return f"{ratio(row.target)}: {'met' if row.ratio >= row.target else '**missed**'}"
+
+
 def line(row: Row) -> str:
-    verdict = f"{ratio(row.target)}: {'met' if row.ratio >= row.target else '**missed**'}"
     cells = (
         row.work,
         duration(row.seconds),
         row.peer,
         duration(row.peer_seconds),
         ratio(row.ratio),
+        verdict(row),
     )
-    return f"| {' | '.join(cells)} | {verdict if row.target else ''} |"
+    return f"| {' | '.join(cells)} |"
 
 
 def main(names: list[str]) -> None:
